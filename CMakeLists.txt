@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.22)
+project(nqueens VERSION 1.0.0 DESCRIPTION "Counts N-Queens solutions exactly" LANGUAGES CXX)
+
+option(NQUEENS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(NQUEENS_WERROR "Treat warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${NQUEENS_WERROR}>:-Werror>)
+
+add_subdirectory(core)
+
+if(NQUEENS_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

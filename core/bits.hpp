@@ -1,0 +1,45 @@
+// Sets of rows or columns as bit masks: bit i stands for line i.
+#pragma once
+
+#include <bit>
+#include <cassert>
+#include <cstdint>
+
+namespace nqueens::core {
+
+using Mask = std::uint32_t;
+
+/// The lines 0 to width - 1. Goes through 64 bits, since `1u << 32` is undefined.
+constexpr Mask all_lines(int width) {
+  assert(0 <= width && width <= 32);
+  return static_cast<Mask>((std::uint64_t{1} << width) - 1);
+}
+
+constexpr Mask line_bit(int line) {
+  assert(0 <= line && line < 32);
+  return Mask{1} << line;
+}
+
+constexpr bool has_line(Mask set, int line) { return (set & line_bit(line)) != 0; }
+
+constexpr int first_line(Mask set) {
+  assert(set != 0);
+  return std::countr_zero(set);
+}
+
+constexpr int last_line(Mask set) {
+  assert(set != 0);
+  return 31 - std::countl_zero(set);
+}
+
+constexpr Mask without_first(Mask set) { return set & (set - 1); }
+
+/// The mirror image of a set within lines 0 to width - 1.
+constexpr Mask reversed(Mask set, int width) {
+  assert((set & ~all_lines(width)) == 0);
+  Mask image = 0;
+  for (; set != 0; set = without_first(set)) image |= line_bit(width - 1 - first_line(set));
+  return image;
+}
+
+}  // namespace nqueens::core

@@ -1,0 +1,32 @@
+// Highway's configuration. Include this before any Highway header, so that every kernel is compiled
+// for the same targets.
+#pragma once
+
+// Native popcount and byte compress on Ice Lake, Zen 4 and later.
+#define HWY_WANT_AVX3_DL
+// Keep the portable target even where the compiler's baseline is better, as on AArch64.
+#define HWY_COMPILE_ALL_ATTAINABLE
+// Compile only the targets that core/simd.cpp names.
+#define HWY_DISABLED_TARGETS                                                              \
+  (~(HWY_AVX3_DL | HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_NEON | HWY_EMU128 | HWY_SCALAR) & \
+   ~HWY_BASELINE_TARGETS)
+
+#include <hwy/targets.h>
+
+#include "core/simd.hpp"
+
+namespace nqueens::core {
+
+/// A target's place in a table made by HWY_EXPORT. Highway's own dispatch is process-wide; this
+/// lets each caller choose.
+static inline std::size_t dispatch_index(Simd simd) {
+  hwy::ChosenTarget chosen;
+  chosen.Update(simd.target);
+  return chosen.GetIndex();
+}
+
+}  // namespace nqueens::core
+
+/// The version of an exported function for one vector target.
+#define NQUEENS_DISPATCH(function, simd) \
+  HWY_DISPATCH_TABLE(function)[::nqueens::core::dispatch_index(simd)]
