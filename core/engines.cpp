@@ -1,0 +1,38 @@
+#include "core/engines.hpp"
+
+#include <stdexcept>
+#include <string>
+
+#include "core/reference.hpp"
+
+namespace nqueens::core {
+
+std::string_view engine_name(EngineKind kind) {
+  constexpr std::array<std::string_view, 3> kNames{"reference", "bitboard", "split"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+EngineKind engine_named(std::string_view name) {
+  std::string choices;
+  for (const EngineKind kind : kEngineKinds) {
+    if (engine_name(kind) == name) return kind;
+    choices += (choices.empty() ? "" : ", ") + std::string(engine_name(kind));
+  }
+  throw std::invalid_argument("there is no engine '" + std::string(name) + "'; choose from " +
+                              choices);
+}
+
+EngineKind fastest_engine(const Board& /*board*/) { return EngineKind::kBitboard; }
+
+std::unique_ptr<Engine> make_engine(EngineKind kind, const Board& board) {
+  switch (kind) {
+    case EngineKind::kReference:
+    case EngineKind::kBitboard:
+      return make_reference_engine(board);
+    case EngineKind::kSplit:
+      break;
+  }
+  throw std::invalid_argument("there is no such engine");
+}
+
+}  // namespace nqueens::core

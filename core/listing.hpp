@@ -1,0 +1,30 @@
+// Solutions one at a time, in constant memory, in the order that the reference backtracker finds
+// them: by the first row's column, then by the second's, and so on.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "core/board.hpp"
+#include "core/engine.hpp"
+
+namespace nqueens::core {
+
+/// The column of each row's queen, from 0. Valid only during the visit.
+using Placement = std::span<const int>;
+
+/// Returns whether to go on.
+using Visitor = std::function<bool(Placement)>;
+
+// Each function calls `poll`, if there is one, many times a second, so that a long stretch with
+// nothing to visit can be abandoned too. Each returns false if the visitor stopped it.
+
+bool visit_solutions(const Board& board, const Visitor& visit, const Poll& poll = {});
+
+/// The first solution of each class under rotation and reflection.
+bool visit_unique_solutions(int n, const Visitor& visit, const Poll& poll = {});
+
+/// Every way to put a queen on an open square of each row, attacking or not: n^n on an empty board.
+bool visit_all_placements(const Board& board, const Visitor& visit, const Poll& poll = {});
+
+}  // namespace nqueens::core
