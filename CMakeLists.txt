@@ -15,6 +15,7 @@ endif()
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${NQUEENS_WERROR}>:-Werror>)
 
 add_subdirectory(core)
+add_subdirectory(parallel)
 
 if(NQUEENS_BUILD_TESTS)
   enable_testing()

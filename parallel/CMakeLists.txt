@@ -1,0 +1,10 @@
+find_package(TBB REQUIRED)
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp checkpoint/*.cpp)
+add_library(nqueens_parallel STATIC ${sources})
+add_library(nqueens::nqueens ALIAS nqueens_parallel)
+target_include_directories(nqueens_parallel
+                           PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_compile_features(nqueens_parallel PUBLIC cxx_std_20)
+target_link_libraries(nqueens_parallel PUBLIC nqueens_core PRIVATE TBB::tbb Threads::Threads)

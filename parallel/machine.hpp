@@ -1,0 +1,42 @@
+// What this process may use of the machine.
+//
+// The machine's own size is the wrong answer in a container or a batch job, and oneTBB does not
+// look at cgroup quotas. Too many threads there are throttled, and too much memory is killed.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+namespace nqueens::parallel {
+
+struct CpuAllowance {
+  int threads;
+  std::string reason;  ///< As in "the cgroup CPU quota".
+};
+
+struct MemoryAllowance {
+  std::uint64_t bytes;
+  std::string reason;  ///< As in "the cgroup memory limit".
+};
+
+/// The default number of threads. `root` is where /proc and /sys are looked for.
+CpuAllowance cpu_allowance(const std::filesystem::path& root = "/");
+
+/// The tightest of the machine's memory, the cgroup's limit and the process's own limits.
+MemoryAllowance memory_allowance(const std::filesystem::path& root = "/");
+
+/// Throws std::runtime_error, naming the number of threads that would fit, unless these do.
+void require_memory(int threads, std::uint64_t worker_bytes,
+                    const MemoryAllowance& allowance = memory_allowance());
+
+/// The memory that a count with these threads may need.
+std::uint64_t memory_needed(int threads, std::uint64_t worker_bytes);
+
+/// As in "640 MB" or "1.5 GB", in powers of 1024.
+std::string format_bytes(std::uint64_t bytes);
+
+/// As in "AMD EPYC 7763 64-Core Processor", or the architecture where the kernel gives no model.
+std::string cpu_name();
+
+}  // namespace nqueens::parallel

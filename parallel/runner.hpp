@@ -1,0 +1,63 @@
+// Spreads an engine's units over threads.
+//
+// A parallel_reduce over the units would lose their order, which puts the long ones first, and
+// would return a partial sum when cancelled. So each thread is a lane with a worker of its own,
+// which draws units from one source until there are none. A lane writes only to its own cache line;
+// a reporter thread collects from the lanes, so a slow disk or terminal never holds them up.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <stop_token>
+
+#include "core/engine.hpp"
+#include "parallel/unit_queue.hpp"
+
+namespace nqueens::parallel {
+
+struct FinishedUnit {
+  core::UnitId unit;
+  core::Count count;
+  double seconds;
+};
+
+/// Is given the units finished since its last call, and the cost so far of those still in flight.
+using Reporter = std::function<void(std::span<const FinishedUnit> finished, double cost_in_flight)>;
+
+struct RunOptions {
+  int threads = 1;  ///< More than there are CPUs takes a ThreadLimit as well.
+  core::WorkerOptions worker{};
+  bool use_checker = false;  ///< Count with Engine::checker, in place of Engine::worker.
+  std::stop_token stop{};
+
+  /// Called several times a second, one call at a time, and once at the end, even of a run that is
+  /// cancelled or fails. If it throws, the run stops and it is not called again.
+  Reporter report{};
+};
+
+struct RunResult {
+  core::Count sum = 0;
+  core::Work work{};
+};
+
+/// Counts every unit that the source gives. Throws nqueens::Cancelled, or the first exception of a
+/// worker or the reporter, rather than return part of the sum.
+RunResult run(const core::Engine& engine, UnitSource& source, const RunOptions& options);
+
+/// Counts all of the engine's units.
+RunResult run(const core::Engine& engine, const RunOptions& options);
+
+/// While it lives, oneTBB may use this many threads, even if there are fewer CPUs. That holds for
+/// the whole process, so it is for commands and tests: the library never makes one.
+class ThreadLimit {
+ public:
+  explicit ThreadLimit(int threads);
+  ~ThreadLimit();
+
+ private:
+  struct Control;
+  std::unique_ptr<Control> control_;
+};
+
+}  // namespace nqueens::parallel
