@@ -13,9 +13,13 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${NQUEENS_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # GCC 12 wrongly flags "x" + std::string.
+endif()
 
 add_subdirectory(core)
 add_subdirectory(parallel)
+add_subdirectory(cli)
 
 if(NQUEENS_BUILD_TESTS)
   enable_testing()

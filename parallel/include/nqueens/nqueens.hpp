@@ -35,6 +35,8 @@ std::string to_string(Count count);
 struct Square {
   int row = 0;
   int column = 0;
+
+  bool operator==(const Square&) const = default;
 };
 
 /// What a solution must satisfy besides the rules of chess.

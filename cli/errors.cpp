@@ -1,0 +1,29 @@
+#include "cli/errors.hpp"
+
+#include <csignal>
+#include <new>
+#include <stdexcept>
+
+#include "cli/command.hpp"
+#include "cli/output.hpp"
+
+namespace nqueens::cli {
+
+int report_current_exception() {
+  try {
+    throw;
+  } catch (const OutputClosed&) {
+    return 128 + SIGPIPE;
+  } catch (const std::invalid_argument& error) {
+    note(error.what());
+    return kBadInput;
+  } catch (const std::bad_alloc&) {
+    note("out of memory; fewer --threads need less");
+    return kFailed;
+  } catch (const std::exception& error) {
+    note(error.what());
+    return kFailed;
+  }
+}
+
+}  // namespace nqueens::cli

@@ -1,0 +1,29 @@
+// The nqueens command. To follow a count, go on to cli/count.cpp.
+#include "cli/commands.hpp"
+#include "cli/program.hpp"
+
+namespace {
+
+constexpr std::string_view kExamples = R"(
+  nqueens 18                         count the solutions for n = 18; short for: count 18
+  nqueens 1..12                      one "n count" line each
+  nqueens 8 --queen 4,4 --queen 5,2  with two queens already placed
+  nqueens list 8 --limit 3           show the first three solutions
+  nqueens estimate 26                how long would it take here?
+  nqueens 24 --checkpoint q24.txt    a long count that can be stopped and resumed
+  nqueens count --help               the options of one command
+)";
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using namespace nqueens::cli;
+  const Program program{.name = "nqueens",
+                        .summary = "Counts the solutions of the N-Queens problem, exactly",
+                        .commands =
+                            {
+                                info_command(),
+                            },
+                        .examples = kExamples};
+  return run_program(program, argc, argv);
+}

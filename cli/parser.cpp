@@ -1,0 +1,123 @@
+// Hands a program's description to CLI11. Values stay text here: CLI11's own conversions would take
+// "0x10" and "010" for numbers, so cli/numbers.cpp reads them instead.
+#include "cli/parser.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cctype>
+#include <stdexcept>
+
+#include "cli/output.hpp"
+
+namespace nqueens::cli {
+namespace {
+
+std::string examples_footer(std::string_view examples) {
+  if (examples.starts_with('\n')) examples.remove_prefix(1);
+  if (examples.ends_with('\n')) examples.remove_suffix(1);
+  return examples.empty() ? "" : "Examples:\n" + std::string(examples);
+}
+
+void describe(CLI::App& app, const Option& option) {
+  const std::string help(option.help);
+  std::string names(option.name);
+  if (!option.alias.empty()) names = std::string(option.alias) + "," + names;
+
+  if (option.is_positional()) {
+    CLI::Option* added = app.add_option(names)->description(help);
+    if (option.repeatable) added->expected(-1);
+  } else if (option.value.empty()) {
+    app.add_flag(names)->description(help)->disable_flag_override();
+  } else {
+    CLI::Option* added = app.add_option(names)->description(help);
+    added->type_name(std::string(option.value));
+    added->take_all();  // collect() refuses a repeat, in plainer words than CLI11's.
+  }
+}
+
+Arguments collect(const CLI::App& app, const Command& command) {
+  Arguments arguments;
+  for (const Option& option : command.options) {
+    const std::vector<std::string>& values = app.get_option(std::string(option.name))->results();
+    if (values.size() > 1 && !option.repeatable && !option.value.empty()) {
+      throw std::invalid_argument(std::string(option.name) + " is given more than once");
+    }
+    for (const std::string& value : values) arguments.add(option, value);
+  }
+  return arguments;
+}
+
+Request parse_command(const std::string& title, const Command& command,
+                      std::vector<std::string> words) {
+  CLI::App app(std::string(command.summary), title);
+  app.footer(examples_footer(command.examples));
+  app.allow_extras();
+  for (const Option& option : command.options) describe(app, option);
+
+  const std::string way_out = "; see '" + title + " --help'";
+  std::reverse(words.begin(), words.end());  // CLI11 takes its words from the back.
+  try {
+    app.parse(words);
+  } catch (const CLI::CallForHelp&) {
+    return {.reply = app.help()};
+  } catch (const CLI::ParseError& error) {
+    throw std::invalid_argument(error.what() + way_out);
+  }
+  for (const std::string& extra : app.remaining()) {
+    if (extra == "--") continue;
+    throw std::invalid_argument(
+        (extra.starts_with('-') ? "unknown option " : "unexpected argument ") + quote(extra) +
+        way_out);
+  }
+  return {.command = &command, .arguments = collect(app, command)};
+}
+
+std::string overview(const Program& program) {
+  CLI::App app(std::string(program.summary), std::string(program.name));
+  app.add_flag("--version")->description("Print the version and exit");
+  app.footer(examples_footer(program.examples));
+  for (const Command& command : program.commands) {
+    app.add_subcommand(std::string(command.name), std::string(command.summary));
+  }
+  return app.help();
+}
+
+bool is_word(const std::string& text) {
+  return !text.empty() && std::isalpha(static_cast<unsigned char>(text.front())) != 0;
+}
+
+}  // namespace
+
+Request parse_command_line(const Program& program, std::vector<std::string> words) {
+  const std::string name(program.name);
+  if (words.empty()) {
+    throw std::invalid_argument("give a board size, as in '" + name + " 8'; see '" + name +
+                                " --help'");
+  }
+  if (words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  const std::string first = words.front();
+  if (first == "--version") return {.reply = name + " " NQUEENS_VERSION "\n"};
+  if (program.commands.size() == 1 && first != program.commands.front().name) {
+    return parse_command(name, program.commands.front(), words);
+  }
+  if (first == "--help" || first == "-h") return {.reply = overview(program)};
+
+  std::string choices;
+  for (const Command& command : program.commands) {
+    if (command.name == first) {
+      return parse_command(name + ' ' + first, command, {words.begin() + 1, words.end()});
+    }
+    choices += (choices.empty() ? "" : ", ") + std::string(command.name);
+  }
+  if (is_word(first)) {
+    throw std::invalid_argument(quote(first) + " is neither a board size nor a command (" +
+                                choices + ")");
+  }
+  const Command& command = program.commands.front();
+  return parse_command(name + ' ' + std::string(command.name), command, words);
+}
+
+}  // namespace nqueens::cli

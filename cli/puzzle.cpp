@@ -1,0 +1,45 @@
+#include "cli/puzzle.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace nqueens::cli {
+namespace {
+
+bool attacks(Square a, Square b) {
+  const int rows = std::abs(a.row - b.row);
+  const int columns = std::abs(a.column - b.column);
+  return a != b && (rows == 0 || columns == 0 || rows == columns);
+}
+
+std::string name_of(Square square) {
+  return fmt::format("{},{}", square.row + 1, square.column + 1);
+}
+
+}  // namespace
+
+core::Board Puzzle::board() const {
+  core::Board board(n);
+  for (const auto [row, column] : queens) board.fix_queen(row, column);
+  for (const auto [row, column] : blocked) board.block(row, column);
+  return board;
+}
+
+std::optional<std::string> Puzzle::conflict() const {
+  for (const Square queen : queens) {
+    if (std::find(blocked.begin(), blocked.end(), queen) != blocked.end()) {
+      return fmt::format("the queen at {} is on a blocked square", name_of(queen));
+    }
+    for (const Square other : queens) {
+      if (attacks(queen, other)) {
+        return fmt::format("the queens at {} and {} attack each other", name_of(queen),
+                           name_of(other));
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace nqueens::cli

@@ -1,0 +1,11 @@
+add_library(nqueens_test_process STATIC process.cpp)
+target_include_directories(nqueens_test_process PUBLIC ${PROJECT_SOURCE_DIR})
+target_compile_definitions(nqueens_test_process
+  PUBLIC NQUEENS_COMMAND="$<TARGET_FILE:nqueens_command>")
+target_link_libraries(nqueens_test_process PUBLIC GTest::gtest PRIVATE util)
+add_dependencies(nqueens_test_process nqueens_command)
+
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(cli_tests ${sources})
+target_link_libraries(cli_tests PRIVATE nqueens_cli nqueens_test_process GTest::gtest_main)
+gtest_discover_tests(cli_tests DISCOVERY_MODE PRE_TEST)
