@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "core/bitboard/engine.hpp"
 #include "core/reference.hpp"
 
 namespace nqueens::core {
@@ -27,8 +28,9 @@ EngineKind fastest_engine(const Board& /*board*/) { return EngineKind::kBitboard
 std::unique_ptr<Engine> make_engine(EngineKind kind, const Board& board) {
   switch (kind) {
     case EngineKind::kReference:
-    case EngineKind::kBitboard:
       return make_reference_engine(board);
+    case EngineKind::kBitboard:
+      return make_bitboard_engine(board);
     case EngineKind::kSplit:
       break;
   }

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/forward_check.hpp"
+
 namespace nqueens::core {
 namespace {
 
@@ -71,6 +73,19 @@ class ReferenceWorker final : public Worker {
   std::array<std::array<bool, kMaxSize>, kMaxSize> has_queen_{};
 };
 
+class ReferenceChecker final : public Worker {
+ public:
+  explicit ReferenceChecker(const Board& board) : board_(board) {}
+
+  Count count(UnitId /*unit*/, const Poll& poll) override {
+    Pacer pacer(poll);
+    return count_by_forward_checking(board_, pacer);
+  }
+
+ private:
+  Board board_;
+};
+
 class ReferenceEngine final : public Engine {
  public:
   explicit ReferenceEngine(const Board& board) : board_(board) {}
@@ -83,7 +98,9 @@ class ReferenceEngine final : public Engine {
     return std::make_unique<ReferenceWorker>(board_, options.count_nodes);
   }
 
-  std::unique_ptr<Worker> checker() const override { return worker({}); }
+  std::unique_ptr<Worker> checker() const override {
+    return std::make_unique<ReferenceChecker>(board_);
+  }
 
  private:
   Board board_;

@@ -1,0 +1,115 @@
+#include "core/bitboard/engine.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "core/bitboard/kernels.hpp"
+#include "core/bitboard/tree.hpp"
+#include "core/bitboard/units.hpp"
+#include "core/forward_check.hpp"
+
+namespace nqueens::core {
+namespace bitboard {
+namespace {
+
+class BitboardWorker final : public Worker {
+ public:
+  BitboardWorker(const Tree& tree, const Units& units, const WorkerOptions& options)
+      : tree_(tree), units_(units), options_(options) {}
+
+  Count count(UnitId id, const Poll& poll) override {
+    const Unit unit = units_.at(id);
+    Tally tally{.nodes = 1};
+    if (unit.node.depth == tree_.height()) {
+      tally.solutions = 1;
+    } else if (options_.simd.is_scalar()) {
+      search_scalar(tree_, unit.node, poll, tally);
+    } else {
+      search_in_lanes(options_.simd, tree_, unit.node, poll, tally);
+    }
+    if (options_.count_nodes) work_.nodes += tally.nodes;
+    return Count{tally.solutions} * unit.weight;
+  }
+
+  Work work() const override { return work_; }
+
+ private:
+  const Tree& tree_;
+  const Units& units_;
+  WorkerOptions options_;
+  Work work_;
+};
+
+/// Fixes the unit's queens on the board as it was given, and counts that by forward checking.
+class BitboardChecker final : public Worker {
+ public:
+  BitboardChecker(const Board& board, const Tree& tree, const Units& units)
+      : board_(board), tree_(tree), units_(units) {}
+
+  Count count(UnitId id, const Poll& poll) override {
+    const Unit unit = units_.at(id);
+    Board board = board_;
+    for (int depth = 0; depth < unit.node.depth; ++depth) {
+      board.fix_queen(tree_.row(depth), unit.path[depth]);
+    }
+    Pacer pacer(poll);
+    return count_by_forward_checking(board, pacer) * unit.weight;
+  }
+
+ private:
+  const Board& board_;
+  const Tree& tree_;
+  const Units& units_;
+};
+
+class BitboardEngine final : public Engine {
+ public:
+  BitboardEngine(const Board& board, const BitboardOptions& options)
+      : board_(board), options_(options), tree_(board), units_(tree_, options) {}
+
+  std::string unit_list() const override {
+    std::string name = "bitboard-1";
+    if (!options_.mirror) name += "-unmirrored";
+    if (options_.split_depth) name += "-depth-" + std::to_string(*options_.split_depth);
+    return name;
+  }
+
+  UnitId unit_count() const override { return units_.size(); }
+
+  /// From the ways to fill the remaining rows if their queens did not attack each other. Units'
+  /// node counts go as its power 0.4 to 0.7, fitted at n = 16 and on random boards of 17.
+  double cost(UnitId id) const override {
+    const Node node = units_.at(id).node;
+    double ways = 1;
+    for (int depth = node.depth; depth < tree_.height(); ++depth) {
+      ways *= std::max(1, std::popcount(tree_.moves_at(node, depth)));
+    }
+    return std::sqrt(ways);
+  }
+
+  std::size_t worker_bytes() const override { return sizeof(BitboardWorker) + kLanesBytes; }
+
+  std::unique_ptr<Worker> worker(const WorkerOptions& options) const override {
+    return std::make_unique<BitboardWorker>(tree_, units_, options);
+  }
+
+  std::unique_ptr<Worker> checker() const override {
+    return std::make_unique<BitboardChecker>(board_, tree_, units_);
+  }
+
+ private:
+  Board board_;
+  BitboardOptions options_;
+  Tree tree_;
+  Units units_;
+};
+
+}  // namespace
+}  // namespace bitboard
+
+std::unique_ptr<Engine> make_bitboard_engine(const Board& board, const BitboardOptions& options) {
+  return std::make_unique<bitboard::BitboardEngine>(board, options);
+}
+
+}  // namespace nqueens::core

@@ -1,0 +1,27 @@
+// The two ways to search below a node. They visit the same nodes, in different orders.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/bitboard/tree.hpp"
+#include "core/engine.hpp"
+
+namespace nqueens::core::bitboard {
+
+/// Every node is visited one by one, so 64 bits would last a thread for a century.
+struct Tally {
+  std::uint64_t solutions = 0;
+  std::uint64_t nodes = 0;
+};
+
+// Both add to the tally what lies below the root, which must not be a solution itself.
+
+void search_scalar(const Tree& tree, const Node& root, const Poll& poll, Tally& tally);
+
+void search_in_lanes(Simd simd, const Tree& tree, const Node& root, const Poll& poll, Tally& tally);
+
+/// An upper bound on what search_in_lanes allocates.
+inline constexpr std::size_t kLanesBytes = 1 << 20;
+
+}  // namespace nqueens::core::bitboard

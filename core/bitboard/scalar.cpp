@@ -1,0 +1,30 @@
+// The plain kernel: recursion, one node at a time.
+#include "core/bitboard/kernels.hpp"
+#include "core/pacer.hpp"
+
+namespace nqueens::core::bitboard {
+namespace {
+
+std::uint64_t solutions_from(const Tree& tree, const Node& node, Pacer& pacer) {
+  pacer.step();
+  if (node.depth == tree.height()) return 1;
+  std::uint64_t solutions = 0;
+  for (Mask moves = tree.moves(node); moves != 0; moves = without_first(moves)) {
+    solutions += solutions_from(tree, tree.child(node, first_line(moves)), pacer);
+  }
+  return solutions;
+}
+
+}  // namespace
+
+void search_scalar(const Tree& tree, const Node& root, const Poll& poll, Tally& tally) {
+  Pacer pacer(poll);
+  const Mask moves = tree.moves(root);
+  for (Mask left = moves; left != 0; left = without_first(left)) {
+    pacer.reach(std::popcount(moves ^ left), std::popcount(moves));
+    tally.solutions += solutions_from(tree, tree.child(root, first_line(left)), pacer);
+  }
+  tally.nodes += pacer.steps();
+}
+
+}  // namespace nqueens::core::bitboard
