@@ -6,7 +6,7 @@ find_package(nlohmann_json REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp grid/*.cpp formats/*.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
 add_library(nqueens_cli STATIC ${sources})
-target_compile_definitions(nqueens_cli PRIVATE NQUEENS_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(nqueens_cli PUBLIC NQUEENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nqueens_cli
   PUBLIC nqueens_parallel fmt::fmt
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

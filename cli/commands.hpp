@@ -5,6 +5,8 @@
 
 namespace nqueens::cli {
 
+Command list_command();
+Command selftest_command();
 Command info_command();
 
 }  // namespace nqueens::cli

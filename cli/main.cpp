@@ -22,6 +22,8 @@ int main(int argc, char** argv) {
                         .summary = "Counts the solutions of the N-Queens problem, exactly",
                         .commands =
                             {
+                                list_command(),
+                                selftest_command(),
                                 info_command(),
                             },
                         .examples = kExamples};

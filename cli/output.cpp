@@ -62,6 +62,11 @@ void print(std::string_view text) {
   }
 }
 
+void require_reader() {
+  pollfd output{.fd = STDOUT_FILENO, .events = 0, .revents = 0};
+  if (poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP)) != 0) throw OutputClosed();
+}
+
 void note(std::string_view message) {
   // There is nowhere to report this write's failure.
   write_all(STDERR_FILENO, "nqueens: " + printable(message) + '\n');

@@ -20,6 +20,9 @@ void prepare_standard_streams();
 /// Writes to stdout at once. Throws OutputClosed, or std::system_error for any other failure.
 void print(std::string_view text);
 
+/// Throws OutputClosed if stdout's reader has gone, without waiting for the next write to fail.
+void require_reader();
+
 /// Writes "nqueens: MESSAGE" to stderr as one line, whatever characters the message holds.
 void note(std::string_view message);
 

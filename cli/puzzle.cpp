@@ -20,6 +20,14 @@ std::string name_of(Square square) {
 
 }  // namespace
 
+bool Puzzle::is_fixed(Square square) const {
+  return std::find(queens.begin(), queens.end(), square) != queens.end();
+}
+
+bool Puzzle::is_blocked(Square square) const {
+  return std::find(blocked.begin(), blocked.end(), square) != blocked.end();
+}
+
 core::Board Puzzle::board() const {
   core::Board board(n);
   for (const auto [row, column] : queens) board.fix_queen(row, column);
@@ -29,7 +37,7 @@ core::Board Puzzle::board() const {
 
 std::optional<std::string> Puzzle::conflict() const {
   for (const Square queen : queens) {
-    if (std::find(blocked.begin(), blocked.end(), queen) != blocked.end()) {
+    if (is_blocked(queen)) {
       return fmt::format("the queen at {} is on a blocked square", name_of(queen));
     }
     for (const Square other : queens) {

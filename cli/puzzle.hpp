@@ -18,6 +18,8 @@ struct Puzzle {
   std::vector<Square> blocked{};
 
   bool is_constrained() const { return !queens.empty() || !blocked.empty(); }
+  bool is_fixed(Square square) const;
+  bool is_blocked(Square square) const;
   core::Board board() const;
 
   /// Why the fixed queens alone rule out any solution, if they do.

@@ -1,0 +1,85 @@
+# shellcheck shell=bash
+# What the scripts share: installing packages and building. Source it. All chatter goes to stderr,
+# and nothing here reads stdin, which may hold a board.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd -P)
+cores=$(nproc 2>/dev/null || echo 2)
+
+# shellcheck disable=SC2034  # For the scripts that source this one.
+{
+  command_packages=(g++ cmake ninja-build libtbb-dev libhwy-dev libcli11-dev libfmt-dev
+    nlohmann-json3-dev)
+  test_packages=("${command_packages[@]}" libgtest-dev libbenchmark-dev python3)
+  # ASan and UBSan, with our assertions and the standard library's.
+  sanitizer_flags="-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+  sanitizer_flags+=" -D_GLIBCXX_ASSERTIONS"
+}
+
+say() { echo "${0##*/}: $*" >&2; }
+
+fail() {
+  say "$@"
+  exit 1
+}
+
+as_root() {
+  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+has_apt() { command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; }
+
+# require_packages PACKAGE...: installs those that are missing. Without apt it only remembers them,
+# for `build` to name if configuring fails.
+require_packages() {
+  wanted_packages="${wanted_packages-} $*"
+  has_apt || return 0
+  local installed package missing=()
+  installed=$(dpkg-query -W -f '${Package} ${db:Status-Status}\n' "$@" 2>/dev/null || true)
+  for package; do
+    [[ $'\n'$installed == *$'\n'"$package installed"* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  local by_hand="as root, run: apt-get install ${missing[*]}"
+  ((EUID == 0)) || command -v sudo >/dev/null || fail "packages are missing; $by_hand"
+  say "installing ${missing[*]}"
+  local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=600)
+  # One unreachable source fails the update, though the others may have all that is needed.
+  "${apt[@]}" update </dev/null >&2 || true
+  "${apt[@]}" install -y --no-install-recommends "${missing[@]}" </dev/null >&2 ||
+    fail "could not install the packages; $by_hand"
+}
+
+# Configures on first use, when the flags change, and when the checkout has moved.
+configure() {
+  local dir=$1 stamp="$root ${*:2}" generator=()
+  [[ -f $dir/.flags && $(<"$dir/.flags") == "$stamp" ]] && return
+  if ! grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$dir/CMakeCache.txt"; then
+    rm -rf "$dir/CMakeCache.txt" "$dir/CMakeFiles"
+    if command -v ninja >/dev/null; then generator=(-G Ninja); fi
+  fi
+  say "configuring $dir"
+  cmake -S "$root" -B "$dir" --log-level=WARNING "${generator[@]}" "${@:2}" ||
+    fail "configuring failed; this needs a C++20 compiler and what Debian calls${wanted_packages-}"
+  echo "$stamp" >"$dir/.flags"
+}
+
+# build DIR TARGET [CMAKE_FLAG...]: brings a target up to date, silently if it already is.
+build() {
+  local dir=$1 target=$2
+  mkdir -p "$dir" || fail "cannot create $dir"
+  (
+    set -o pipefail
+    # Scripts that start together, as in a pipeline or a job array, take turns.
+    if command -v flock >/dev/null; then flock 9; fi
+    configure "$dir" "${@:3}" || exit
+    cmake --build "$dir" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}" |
+      sed -u '/Re-checking globbed directories/d; /^ninja: no work to do/d' ||
+      fail "the build failed"
+  ) 9>"$dir/.lock" </dev/null >&2
+}
+
+# run_tests DIR [CTEST_ARG...]
+run_tests() {
+  ctest --test-dir "$1" --parallel "$cores" --output-on-failure --no-tests=error "${@:2}"
+}
