@@ -8,3 +8,4 @@ target_include_directories(nqueens_parallel
                            PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(nqueens_parallel PUBLIC cxx_std_20)
 target_link_libraries(nqueens_parallel PUBLIC nqueens_core PRIVATE TBB::tbb Threads::Threads)
+target_compile_definitions(nqueens_parallel PRIVATE NQUEENS_VERSION="${PROJECT_VERSION}")

@@ -34,9 +34,7 @@ struct alignas(128) Lane {
 /// Calls body(0) to body(count - 1), at the same time as far as oneTBB has threads for it.
 void for_each_lane(int count, const std::function<void(int)>& body) {
   if (count == 1) return body(0);
-  const auto allowed =
-      tbb::global_control::active_value(tbb::global_control::max_allowed_parallelism);
-  tbb::task_arena arena(std::min(count, static_cast<int>(allowed)));
+  tbb::task_arena arena(threads_granted(count));
   // Isolated, or a caller that cancels its own tasks would silently cancel these.
   tbb::task_group_context context(tbb::task_group_context::isolated);
   arena.execute([&] { tbb::parallel_for(0, count, body, tbb::simple_partitioner(), context); });
@@ -77,14 +75,14 @@ class Run {
     try {
       task();
     } catch (const Cancelled&) {
-      if (!giving_up_.exchange(true)) keep_failure(false);
+      give_up(/*is_error=*/false);
     } catch (...) {
-      giving_up_ = true;
-      keep_failure(true);
+      give_up(/*is_error=*/true);
     }
   }
 
-  void keep_failure(bool is_error) {
+  void give_up(bool is_error) {
+    giving_up_ = true;
     const std::lock_guard lock(failure_mutex_);
     if (has_error_) return;
     failure_ = std::current_exception();
@@ -166,6 +164,12 @@ RunResult run(const core::Engine& engine, UnitSource& source, const RunOptions& 
 RunResult run(const core::Engine& engine, const RunOptions& options) {
   UnitQueue queue(engine, options.threads);
   return run(engine, queue, options);
+}
+
+int threads_granted(int wanted) {
+  using Control = tbb::global_control;
+  const std::size_t limit = Control::active_value(Control::max_allowed_parallelism);
+  return static_cast<int>(std::min<std::size_t>(wanted, limit));
 }
 
 struct ThreadLimit::Control : tbb::global_control {

@@ -48,6 +48,9 @@ RunResult run(const core::Engine& engine, UnitSource& source, const RunOptions& 
 /// Counts all of the engine's units.
 RunResult run(const core::Engine& engine, const RunOptions& options);
 
+/// As many of the threads wanted as oneTBB will give this process.
+int threads_granted(int wanted);
+
 /// While it lives, oneTBB may use this many threads, even if there are fewer CPUs. That holds for
 /// the whole process, so it is for commands and tests: the library never makes one.
 class ThreadLimit {

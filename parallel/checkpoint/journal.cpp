@@ -1,0 +1,87 @@
+#include "parallel/checkpoint/journal.hpp"
+
+#include <stdexcept>
+#include <utility>
+
+namespace nqueens::parallel {
+namespace {
+
+constexpr double kSecondsBetweenSyncs = 2;
+
+// A time line is written when the time has grown by this factor. One at every sync would outweigh
+// the units in a run of months.
+constexpr double kTimeLineGrowth = 1.01;
+constexpr double kLeastSecondsBetweenTimeLines = 1;
+
+}  // namespace
+
+Journal::Journal(const std::filesystem::path& file, const Warn& warn, const std::stop_token& stop)
+    : file_(file), found_(read_checkpoint(file, warn, stop)) {
+  if (warn && !file_.is_locked()) {
+    warn(file.string() + " cannot be locked on this file system; give it to no other run");
+  }
+}
+
+std::optional<core::EngineKind> Journal::engine() const {
+  return found_.checkpoint ? std::optional(found_.checkpoint->identity.engine) : std::nullopt;
+}
+
+Checkpoint Journal::resume(const Identity& identity) {
+  format_.emplace(identity);
+  const std::string file = file_.path().string();
+  if (!found_.checkpoint) {
+    if (format_->header().starts_with(found_.tail)) return Checkpoint{identity};
+    throw std::invalid_argument(file + " holds only part of another job's header; remove it");
+  }
+  const Identity& found = found_.checkpoint->identity;
+  if (found == identity) return std::move(*found_.checkpoint);
+  engine_for(found);  // An unknown unit list has a message of its own.
+  throw std::invalid_argument(file + " is the checkpoint of another " +
+                              (found.board == identity.board ? "engine: " : "board: ") +
+                              describe(found) + "; use that, or another file");
+}
+
+void Journal::begin(const RunInfo& run) {
+  if (!found_.checkpoint) {
+    file_.append(format_->header().substr(found_.tail.size()));
+  } else if (!found_.tail.empty()) {
+    file_.append(std::string(found_.is_tail_torn ? kTornMark : "") + '\n');
+  }
+  run_ = run.id;
+  stopwatch_ = {};
+  add_run(run);
+}
+
+void Journal::add_run(const RunInfo& run) {
+  file_.append(format_->run(run));
+  has_unsynced_lines_ = true;
+}
+
+void Journal::add_units(std::span<const FinishedUnit> units, RunId run) {
+  std::string lines;
+  for (const FinishedUnit& unit : units) lines += format_->unit({unit.unit, run, unit.count});
+  file_.append(lines);
+  has_unsynced_lines_ |= !lines.empty();
+
+  const double now = stopwatch_.seconds();
+  if (now >= time_written_ * kTimeLineGrowth + kLeastSecondsBetweenTimeLines) add_time();
+  if (has_unsynced_lines_ && now >= time_synced_ + kSecondsBetweenSyncs) sync();
+}
+
+void Journal::save() {
+  add_time();
+  sync();
+}
+
+void Journal::add_time() {
+  time_written_ = stopwatch_.seconds();
+  file_.append(format_->time(run_, time_written_));
+}
+
+void Journal::sync() {
+  file_.sync();
+  time_synced_ = stopwatch_.seconds();
+  has_unsynced_lines_ = false;
+}
+
+}  // namespace nqueens::parallel

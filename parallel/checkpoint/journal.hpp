@@ -1,0 +1,55 @@
+// A checkpoint file that a run is adding to.
+//
+// It only ever grows. Rewriting it would leave a moment at which a crash loses everything, and an
+// append can at worst leave one torn line.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "parallel/checkpoint/lines.hpp"
+#include "parallel/checkpoint/locked_file.hpp"
+#include "parallel/checkpoint/reader.hpp"
+#include "parallel/runner.hpp"
+#include "parallel/stopwatch.hpp"
+
+namespace nqueens::parallel {
+
+class Journal {
+ public:
+  /// Locks the file and reads it, but writes nothing.
+  Journal(const std::filesystem::path& file, const Warn& warn, const std::stop_token& stop);
+
+  /// Empty for a new file.
+  std::optional<core::EngineKind> engine() const;
+
+  /// Hands over what the file holds. Throws std::invalid_argument if it belongs to another job.
+  Checkpoint resume(const Identity& identity);
+
+  /// Starts writing, after `resume`. The time from here on is put down to this run.
+  void begin(const RunInfo& run);
+
+  /// A run on another machine, whose units come through this one.
+  void add_run(const RunInfo& run);
+
+  /// Writes at once, which `kill -9` cannot undo, and syncs now and then, for power cuts.
+  void add_units(std::span<const FinishedUnit> units, RunId run);
+
+  /// Records the time spent, and syncs.
+  void save();
+
+ private:
+  void add_time();
+  void sync();
+
+  LockedFile file_;
+  Reading found_;
+  std::optional<LineFormat> format_;
+  RunId run_ = 0;
+  Stopwatch stopwatch_;
+  double time_written_ = 0;
+  double time_synced_ = 0;
+  bool has_unsynced_lines_ = false;
+};
+
+}  // namespace nqueens::parallel

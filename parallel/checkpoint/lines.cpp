@@ -1,0 +1,200 @@
+#include "parallel/checkpoint/lines.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <stdexcept>
+
+#include "parallel/checkpoint/fields.hpp"
+
+namespace nqueens::parallel {
+namespace {
+
+constexpr int kCrcDigits = 8;
+constexpr int kRunDigits = 12;
+
+constexpr auto kCrcTable = [] {
+  std::array<std::uint32_t, 256> table{};
+  for (std::uint32_t byte = 0; byte < table.size(); ++byte) {
+    std::uint32_t crc = byte;
+    for (int bit = 0; bit < 8; ++bit) crc = (crc >> 1) ^ (crc % 2 * 0xEDB88320);
+    table[byte] = crc;
+  }
+  return table;
+}();
+
+std::string hex(std::uint64_t value, std::size_t least_digits = 1) {
+  std::string digits;
+  for (; value != 0 || digits.size() < least_digits; value /= 16) {
+    digits += "0123456789abcdef"[value % 16];
+  }
+  return {digits.rbegin(), digits.rend()};
+}
+
+bool is_unprintable(char character) { return character < ' ' || character > '~'; }
+
+std::string sealed(std::string text, std::uint32_t previous_crc) {
+  std::replace_if(text.begin(), text.end(), is_unprintable, '?');
+  return text + ' ' + hex(crc32(text, previous_crc), kCrcDigits) + '\n';
+}
+
+/// The line without its checksum, if that is right.
+std::optional<std::string_view> unsealed(std::string_view line, std::uint32_t previous_crc) {
+  const auto space = line.rfind(' ');
+  if (space == std::string_view::npos) return std::nullopt;
+  const std::string_view text = line.substr(0, space);
+  if (line.substr(space + 1) != hex(crc32(text, previous_crc), kCrcDigits)) return std::nullopt;
+  if (std::any_of(text.begin(), text.end(), is_unprintable)) return std::nullopt;
+  return text;
+}
+
+/// The row set that is the board's only constraint, if there is one.
+std::optional<core::Mask> sole_row_set(const core::Board& board) {
+  core::Mask rows = 0;
+  for (int row = 0; row < board.size(); ++row) {
+    if (board.is_open(row, row)) rows |= core::line_bit(row);
+  }
+  core::Board candidate(board.size());
+  candidate.keep_row_set(rows);
+  return board.is_constrained() && board == candidate ? std::optional(rows) : std::nullopt;
+}
+
+/// One spelling for each board, however the user posed it.
+std::string board_text(const core::Board& board) {
+  if (const auto rows = sole_row_set(board)) return "open=all row-set=" + hex(*rows);
+  std::string open;
+  for (int row = 0; row < board.size(); ++row) {
+    open += (row == 0 ? "" : ",") + hex(board.open_columns(row));
+  }
+  return "open=" + (board.is_constrained() ? open : "all") + " row-set=none";
+}
+
+core::Board parse_board(Fields& fields) {
+  core::Board board(static_cast<int>(std::min<std::uint64_t>(fields.number("n="), core::kMaxSize)));
+  if (const auto open = fields.word("open="); open != "all") {
+    Fields masks(open);
+    for (int row = 0; row < board.size(); ++row) {
+      const auto columns = static_cast<core::Mask>(masks.number("", 16, ','));
+      for (int column = 0; column < board.size(); ++column) {
+        if (!core::has_line(columns, column)) board.block(row, column);
+      }
+    }
+  }
+  if (const auto rows = fields.word("row-set="); rows != "none") {
+    board.keep_row_set(Fields(rows).number("", 16) & core::all_lines(board.size()));
+  }
+  return board;
+}
+
+std::string header_text(const Identity& identity) {
+  return std::string(kMagic) + std::to_string(kFormatVersion) +
+         " n=" + std::to_string(identity.board.size()) + ' ' + board_text(identity.board) +
+         " engine=" + std::string(core::engine_name(identity.engine)) +
+         " list=" + identity.unit_list + " units=" + std::to_string(identity.unit_count);
+}
+
+bool parse_run(Checkpoint& checkpoint, Fields& fields) {
+  const auto id = parse_run_name(fields.word());
+  const RunInfo run{.id = id.value_or(0),
+                    .started = std::string(fields.word("started=")),
+                    .version = std::string(fields.word("version=")),
+                    .shard = std::string(fields.word("shard=")),
+                    .simd = std::string(fields.word("simd=")),
+                    .threads = fields.number("threads="),
+                    .cpu = std::string(fields.rest("cpu="))};
+  if (!id || !fields.is_read_whole()) return false;
+  checkpoint.runs.emplace(*id, run);
+  return true;
+}
+
+bool parse_time(Checkpoint& checkpoint, Fields& fields) {
+  const auto run = parse_run_name(fields.word());
+  const std::uint64_t milliseconds = fields.number("ms=");
+  if (!run || !fields.is_read_whole() || milliseconds >= std::uint64_t{1} << 48) return false;
+  double& seconds = checkpoint.run_seconds[*run];
+  seconds = std::max(seconds, static_cast<double>(milliseconds) / 1000);
+  return true;
+}
+
+bool parse_unit(Checkpoint& checkpoint, Fields& fields) {
+  const core::UnitId unit = fields.number();
+  const auto count = core::parse_count(fields.word());
+  const auto run = parse_run_name(fields.word());
+  if (!count || !run || !fields.is_read_whole()) return false;
+  if (unit >= checkpoint.identity.unit_count) return false;
+  checkpoint.claims.push_back({unit, *run, *count});
+  return true;
+}
+
+}  // namespace
+
+std::uint32_t crc32(std::string_view text, std::uint32_t previous) {
+  std::uint32_t crc = ~previous;
+  for (const unsigned char byte : text) crc = kCrcTable[(crc ^ byte) % 256] ^ (crc >> 8);
+  return ~crc;
+}
+
+std::string run_name(RunId run) { return hex(run, kRunDigits); }
+
+std::optional<RunId> parse_run_name(std::string_view name) {
+  Fields fields(name);
+  const RunId run = fields.number("", 16);
+  return name.size() == kRunDigits && fields.is_read_whole() ? std::optional(run) : std::nullopt;
+}
+
+std::optional<std::uint64_t> claimed_version(std::string_view line) {
+  if (!line.starts_with(kMagic)) return std::nullopt;
+  Fields fields(line.substr(kMagic.size()));
+  const std::uint64_t version = fields.number();
+  return fields.is_good_so_far() ? std::optional(version) : std::nullopt;
+}
+
+std::optional<Identity> parse_header(std::string_view line) {
+  const auto text = unsealed(line, 0);
+  if (!text || !text->starts_with(kMagic)) return std::nullopt;
+  Fields fields(text->substr(kMagic.size()));
+  if (fields.number() == kFormatVersion) {
+    Identity identity{.board = parse_board(fields),
+                      .engine = core::engine_named(fields.word("engine=")),
+                      .unit_list = std::string(fields.word("list=")),
+                      .unit_count = fields.number("units=")};
+    // Writing it out again catches whatever the lenient reading above let through.
+    if (header_text(identity) == *text) return identity;
+  }
+  throw std::invalid_argument("its header is of a newer format than this version reads");
+}
+
+LineFormat::LineFormat(const Identity& identity)
+    : header_text_(header_text(identity)), header_crc_(crc32(header_text_ + '\n')) {}
+
+std::string LineFormat::header() const { return sealed(header_text_, 0); }
+
+std::string LineFormat::run(const RunInfo& run) const {
+  return sealed("run " + run_name(run.id) + " started=" + run.started + " version=" + run.version +
+                    " shard=" + run.shard + " simd=" + run.simd +
+                    " threads=" + std::to_string(run.threads) + " cpu=" + run.cpu,
+                header_crc_);
+}
+
+std::string LineFormat::time(RunId run, double seconds) const {
+  return sealed("time " + run_name(run) + " ms=" + std::to_string(std::llround(seconds * 1000)),
+                header_crc_);
+}
+
+std::string LineFormat::unit(const Claim& claim) const {
+  return sealed("unit " + std::to_string(claim.unit) + ' ' + core::to_string(claim.count) + ' ' +
+                    run_name(claim.run),
+                header_crc_);
+}
+
+bool LineFormat::parse_into(Checkpoint& checkpoint, std::string_view line) const {
+  const auto text = unsealed(line, header_crc_);
+  if (!text) return false;
+  Fields fields(*text);
+  const std::string_view kind = fields.word();
+  if (kind == "unit") return parse_unit(checkpoint, fields);
+  if (kind == "time") return parse_time(checkpoint, fields);
+  return kind == "run" && parse_run(checkpoint, fields);
+}
+
+}  // namespace nqueens::parallel

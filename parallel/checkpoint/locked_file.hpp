@@ -1,0 +1,47 @@
+// A file that one process at a time may append to.
+//
+// The lock is the kernel's, so it goes with the process: a lock file would outlive `kill -9`, and
+// stand in the way of resuming.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+namespace nqueens::parallel {
+
+/// Errors of the disk are std::system_error, and name the file.
+class LockedFile {
+ public:
+  /// Creates the file if need be. One that is read-only opens too, and fails at its first write.
+  /// Throws std::runtime_error if another writer has it, and std::invalid_argument if it is not a
+  /// regular file.
+  explicit LockedFile(std::filesystem::path path);
+  ~LockedFile();
+  LockedFile(const LockedFile&) = delete;
+  LockedFile& operator=(const LockedFile&) = delete;
+
+  const std::filesystem::path& path() const { return path_; }
+
+  /// False on a file system that has no locks.
+  bool is_locked() const { return is_locked_; }
+
+  /// After one failure every write fails, so that no line is ever glued to part of another.
+  void append(std::string_view text);
+
+  /// Waits until the contents, and the file's name, would survive a power cut.
+  void sync();
+
+  /// Moves the file, replacing any other of that name in one step.
+  void rename(const std::filesystem::path& path);
+
+ private:
+  [[noreturn]] void fail(int error);
+
+  std::filesystem::path path_;
+  int descriptor_;
+  int write_error_ = 0;
+  bool is_locked_ = false;
+  bool is_name_synced_ = false;
+};
+
+}  // namespace nqueens::parallel
