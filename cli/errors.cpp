@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/output.hpp"
+#include "cli/signals.hpp"
 
 namespace nqueens::cli {
 
@@ -14,6 +15,9 @@ int report_current_exception() {
     throw;
   } catch (const OutputClosed&) {
     return 128 + SIGPIPE;
+  } catch (const Interrupted& interruption) {
+    note(interruption.what());
+    return 128 + interruption.signal;
   } catch (const std::invalid_argument& error) {
     note(error.what());
     return kBadInput;

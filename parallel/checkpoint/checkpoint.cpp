@@ -65,9 +65,9 @@ void Checkpoint::drop_run(RunId run) {
 }
 
 std::span<const Claim> Checkpoint::claims_for(UnitId unit) const {
-  const auto [first, last] =
-      std::equal_range(claims.begin(), claims.end(), Claim{unit, 0, 0},
-                       [](const Claim& left, const Claim& right) { return left.unit < right.unit; });
+  const auto [first, last] = std::equal_range(
+      claims.begin(), claims.end(), Claim{unit, 0, 0},
+      [](const Claim& left, const Claim& right) { return left.unit < right.unit; });
   return {first, last};
 }
 

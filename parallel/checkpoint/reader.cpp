@@ -165,8 +165,9 @@ Checkpoint read_checkpoints(const std::vector<std::filesystem::path>& files, con
     } else if (one->identity == all->identity) {
       all->absorb(*one);
     } else {
-      throw std::invalid_argument(file.string() + " and " + first_file + " are of different jobs: " +
-                                  describe(one->identity) + ", and " + describe(all->identity));
+      throw std::invalid_argument(file.string() + " and " + first_file +
+                                  " are of different jobs: " + describe(one->identity) + ", and " +
+                                  describe(all->identity));
     }
   }
   if (!all) throw std::invalid_argument("there is no checkpoint to read: no file has a header yet");

@@ -24,7 +24,8 @@ struct Reading {
   bool is_tail_torn = false;                 ///< Whether it lacks more than its newline.
 };
 
-/// Throws std::invalid_argument for text that is no checkpoint, is of a newer format, or mixes jobs.
+/// Throws std::invalid_argument for text that is no checkpoint, is of a newer format, or mixes
+/// jobs.
 Reading parse_checkpoint(std::string_view text, const std::stop_token& stop = {});
 
 /// The same for a file, which its errors name. Warns, in one line, of any damage.

@@ -1,0 +1,17 @@
+// Durations, rates and shares, rounded for people to read.
+#pragma once
+
+#include <string>
+
+namespace nqueens::cli {
+
+/// As in "0.25 s", "42 s", "3 min 20 s", "5 h 2 min", "12 days" and "3.5 years".
+std::string format_duration(double seconds);
+
+/// As in "950" and "1.25 G".
+std::string format_amount(double amount);
+
+/// As in "42.5%". Rounded down, so that only the whole is 100.0%.
+std::string format_percent(double fraction);
+
+}  // namespace nqueens::cli
