@@ -89,18 +89,23 @@ std::vector<UnitId> Checkpoint::conflicts() const {
   return units;
 }
 
-core::Count Checkpoint::sum(const Shard& shard) const {
-  if (const auto units = conflicts(); !units.empty()) {
-    std::string counts;
-    for (const Claim& claim : claims_for(units.front())) {
-      counts += (counts.empty() ? "" : ", ") + core::to_string(claim.count) + " from run " +
-                run_name(claim.run);
-    }
-    throw std::runtime_error(
-        "conflict: unit " + std::to_string(units.front()) + " has different counts (" + counts +
-        ")" + (units.size() > 1 ? ", as do " + std::to_string(units.size() - 1) + " more" : "") +
-        "; 'nqueens verify FILE... --repair -o NEW' recounts them");
+void Checkpoint::require_no_conflict() const {
+  const std::vector<UnitId> units = conflicts();
+  if (units.empty()) return;
+  std::string counts;
+  for (const Claim& claim : claims_for(units.front())) {
+    counts += (counts.empty() ? "" : ", ") + core::to_string(claim.count) + " from run " +
+              run_name(claim.run);
   }
+  const std::string others =
+      units.size() == 1 ? "" : ", as do " + std::to_string(units.size() - 1) + " more";
+  throw std::runtime_error("conflict: unit " + std::to_string(units.front()) +
+                           " has different counts (" + counts + ")" + others +
+                           "; 'nqueens verify FILE... --repair -o NEW' recounts them");
+}
+
+core::Count Checkpoint::sum(const Shard& shard) const {
+  require_no_conflict();
   core::Count total = 0;
   for (std::size_t i = 0; i < claims.size(); ++i) {
     const bool is_repeat = i > 0 && claims[i].unit == claims[i - 1].unit;

@@ -75,12 +75,14 @@ struct Checkpoint {
 
   std::span<const Claim> claims_for(core::UnitId unit) const;
   std::vector<core::UnitId> done_units() const;
-  bool is_complete() const { return done_units().size() == identity.unit_count; }
 
   /// The units that have two different counts.
   std::vector<core::UnitId> conflicts() const;
 
-  /// Over the shard's units that are done. Throws std::runtime_error if any unit has a conflict.
+  /// Throws std::runtime_error, naming the first, if there is any.
+  void require_no_conflict() const;
+
+  /// Over the shard's units that are done. Requires that there be no conflict.
   core::Count sum(const Shard& shard = {}) const;
 
   /// Added up over the runs.

@@ -1,0 +1,74 @@
+#include "parallel/verify.hpp"
+
+#include <algorithm>
+#include <random>
+#include <set>
+
+#include "parallel/machine.hpp"
+
+namespace nqueens::parallel {
+namespace {
+
+using core::UnitId;
+
+/// Not std::sample, whose choice for a seed differs from one standard library to the next.
+std::vector<UnitId> draw(std::vector<UnitId> units, std::uint64_t size, std::uint64_t seed) {
+  if (size >= units.size()) return units;
+  std::mt19937_64 random(seed);
+  for (std::size_t i = 0; i < size; ++i) {
+    std::swap(units[i], units[i + random() % (units.size() - i)]);
+  }
+  units.resize(size);
+  return units;
+}
+
+}  // namespace
+
+Verdict verify(const Checkpoint& checkpoint, const VerifyOptions& options) {
+  const auto engine = engine_for(checkpoint.identity);
+  std::set<UnitId> units;
+  for (const UnitId unit : draw(checkpoint.done_units(), options.sample, options.seed)) {
+    units.insert(unit);
+  }
+  for (const UnitId unit : checkpoint.conflicts()) units.insert(unit);
+  const auto threads = static_cast<int>(std::clamp<UnitId>(units.size(), 1, options.threads));
+  require_memory(threads, engine->worker_bytes());
+
+  Backlog backlog;
+  for (const UnitId unit : units) backlog.cost_left += engine->cost(unit);
+  Meter meter(*engine, backlog);
+  Verdict verdict;
+  const auto compare = [&](std::span<const FinishedUnit> finished, double cost_in_flight) {
+    for (const FinishedUnit& recount : finished) {
+      ++verdict.units_recounted;
+      for (const Claim& claim : checkpoint.claims_for(recount.unit)) {
+        if (claim.count != recount.count) verdict.wrong.push_back({claim, recount.count});
+      }
+    }
+    meter.add(finished);
+    if (options.on_progress) options.on_progress(meter.progress(cost_in_flight));
+  };
+  UnitQueue queue(
+      *engine, threads, [&](UnitId unit) { return units.contains(unit); }, units.size());
+  run(*engine, queue,
+      {.threads = threads, .use_checker = true, .stop = options.stop, .report = compare});
+
+  std::sort(verdict.wrong.begin(), verdict.wrong.end(),
+            [](const WrongClaim& left, const WrongClaim& right) { return left.claim < right.claim; });
+  return verdict;
+}
+
+void repair(Checkpoint& checkpoint, const Verdict& verdict, int threads) {
+  if (verdict.wrong.empty()) return;
+  const RunInfo run = new_run(Shard{}, "checker", threads);
+  checkpoint.runs.emplace(run.id, run);
+  std::set<Claim> wrong;
+  for (const auto& [claim, recount] : verdict.wrong) {
+    wrong.insert(claim);
+    checkpoint.claims.push_back({claim.unit, run.id, recount});
+  }
+  std::erase_if(checkpoint.claims, [&](const Claim& claim) { return wrong.contains(claim); });
+  checkpoint.sort_claims();
+}
+
+}  // namespace nqueens::parallel

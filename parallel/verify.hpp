@@ -1,0 +1,39 @@
+// Recounts a checkpoint's units with the engine's checker.
+//
+// A checksum shows only that a line is as it was written. A bug in a kernel, or a faulty machine,
+// writes a wrong count with a good checksum, and only other code can find it.
+#pragma once
+
+#include <cstdint>
+#include <stop_token>
+#include <vector>
+
+#include "parallel/checkpoint/checkpoint.hpp"
+#include "parallel/meter.hpp"
+
+namespace nqueens::parallel {
+
+struct VerifyOptions {
+  std::uint64_t sample = 0;  ///< How many units to draw. Those in conflict are recounted as well.
+  std::uint64_t seed = 0;
+  int threads = 1;
+  std::stop_token stop{};
+  ProgressCallback on_progress{};
+};
+
+struct WrongClaim {
+  Claim claim;
+  core::Count recount;
+};
+
+struct Verdict {
+  std::uint64_t units_recounted = 0;
+  std::vector<WrongClaim> wrong{};  ///< In the order of the units.
+};
+
+Verdict verify(const Checkpoint& checkpoint, const VerifyOptions& options);
+
+/// Replaces the wrong claims by the recounts, under a run of their own.
+void repair(Checkpoint& checkpoint, const Verdict& verdict, int threads);
+
+}  // namespace nqueens::parallel
