@@ -5,7 +5,12 @@
 
 namespace nqueens::cli {
 
+Command count_command();
 Command list_command();
+Command estimate_command();
+Command status_command();
+Command merge_command();
+Command verify_command();
 Command selftest_command();
 Command info_command();
 

@@ -36,16 +36,12 @@ void show_estimate(const Arguments& arguments, const parallel::Job& job) {
   });
 
   if (arguments.has(kJson)) {
-    const nlohmann::ordered_json json{{"n", job.board.size()},
-                                      {"seconds", time.seconds},
-                                      {"seconds_low", time.low_seconds},
-                                      {"seconds_high", time.high_seconds},
-                                      {"memory_bytes", bytes},
-                                      {"engine", core::engine_name(kind)},
-                                      {"simd", job.simd.name},
-                                      {"threads", threads},
-                                      {"units", engine->unit_count()},
-                                      {"probes", time.probes}};
+    const nlohmann::ordered_json json{
+        {"n", job.board.size()},           {"seconds", time.seconds},
+        {"seconds_low", time.low_seconds}, {"seconds_high", time.high_seconds},
+        {"memory_bytes", bytes},           {"engine", core::engine_name(kind)},
+        {"simd", job.simd.name},           {"threads", threads},
+        {"units", engine->unit_count()},   {"probes", time.probes}};
     print(json.dump() + '\n');
     return;
   }

@@ -22,7 +22,12 @@ int main(int argc, char** argv) {
                         .summary = "Counts the solutions of the N-Queens problem, exactly",
                         .commands =
                             {
+                                count_command(),
                                 list_command(),
+                                estimate_command(),
+                                status_command(),
+                                merge_command(),
+                                verify_command(),
                                 selftest_command(),
                                 info_command(),
                             },

@@ -75,9 +75,8 @@ std::string runs_as_text(const Checkpoint& checkpoint) {
     const parallel::RunInfo& run = row.info;
     const std::string details = fmt::format(", {}, shard {}, {} x {}, {}", run.started, run.shard,
                                             run.threads, run.simd, run.cpu);
-    lines_by_date.emplace(run.started,
-                          fmt::format("run {}: {} units{}\n", parallel::run_name(id), row.units,
-                                      run.started.empty() ? "" : details));
+    lines_by_date.emplace(run.started, fmt::format("run {}: {} units{}\n", parallel::run_name(id),
+                                                   row.units, run.started.empty() ? "" : details));
   }
   std::string text;
   for (const auto& [date, line] : lines_by_date) text += line;

@@ -87,16 +87,15 @@ bool check_total(const parallel::Checkpoint& checkpoint) {
     return true;
   }
   const core::Count total = checkpoint.sum();
-  const auto published =
-      job.board.is_constrained() ? std::nullopt : core::published_count(job.board.size());
-  std::string comparison = "there is no published value to compare it with";
-  if (published) {
-    comparison = total == *published
-                     ? "it matches the published value"
-                     : "it differs from the published value, " + core::to_string(*published);
+  const auto published = core::published_count(job.board.size());
+  const std::string start = "total " + core::to_string(total) + ": ";
+  if (!published || job.board.is_constrained()) {
+    print(start + "there is no published value to compare it with\n");
+    return true;
   }
-  print(fmt::format("total {}: {}\n", core::to_string(total), comparison));
-  return total == published.value_or(total);
+  print(start + (total == *published ? "it matches" : "it differs from") +
+        " the published value, " + core::to_string(*published) + '\n');
+  return total == *published;
 }
 
 int verify(const Arguments& arguments) {

@@ -124,7 +124,7 @@ Estimate estimate(const core::Engine& engine, const RunOptions& options, double 
   if (engine.unit_count() == 0) return {};
   const Sample sample = draw_sample(engine, options.stop);
   const Probes probes(engine, sample, budget);
-  UnitQueue one_at_a_time(probes, kProbes);
+  UnitQueue one_at_a_time(probes, /*threads=*/kProbes);
   run(probes, one_at_a_time, options);
 
   const std::vector<double> paces = probes.paces();

@@ -53,8 +53,9 @@ Verdict verify(const Checkpoint& checkpoint, const VerifyOptions& options) {
   run(*engine, queue,
       {.threads = threads, .use_checker = true, .stop = options.stop, .report = compare});
 
-  std::sort(verdict.wrong.begin(), verdict.wrong.end(),
-            [](const WrongClaim& left, const WrongClaim& right) { return left.claim < right.claim; });
+  std::sort(
+      verdict.wrong.begin(), verdict.wrong.end(),
+      [](const WrongClaim& left, const WrongClaim& right) { return left.claim < right.claim; });
   return verdict;
 }
 
