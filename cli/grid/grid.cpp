@@ -56,6 +56,17 @@ Lines scan_lines(std::string_view text) {
   return lines;
 }
 
+/// The rows of a JSON array, if the text is one, with at most a title before it.
+std::optional<std::vector<std::string>> find_json_rows(std::string_view text) {
+  const std::size_t open = text.find('[');
+  const std::size_t close = text.rfind(']');
+  if (close == std::string_view::npos || open > close) return std::nullopt;
+  if (text.find_first_not_of(" \t\n;`\x1a", close + 1) != std::string_view::npos)
+    return std::nullopt;
+  if (!scan_lines(text.substr(0, open)).rows.empty()) return std::nullopt;
+  return json_rows(text.substr(open, close + 1 - open));
+}
+
 Lines scan_json(const std::vector<std::string>& texts) {
   Lines lines;
   for (const std::string& text : texts) {
@@ -147,15 +158,15 @@ Puzzle parse_grid(std::string_view bytes) {
                     core::kMaxSize));
   }
   const std::string text = plain_text(bytes);
-  const std::size_t bracket = text.find('[');
-  if (bracket != std::string::npos && scan_lines(text.substr(0, bracket)).rows.empty()) {
-    if (const auto rows = json_rows(text.substr(bracket))) return puzzle_of(scan_json(*rows));
-  }
+  if (const auto rows = find_json_rows(text)) return puzzle_of(scan_json(*rows));
 
   Lines lines = scan_lines(text);
   if (lines.rows.empty()) {
     if (lines.skipped) refuse_stranger(*lines.skipped);
     throw std::invalid_argument("there is no grid in it");
+  }
+  if (lines.rows.size() == 1 && text.find("[\"") != std::string::npos) {
+    refuse(lines.rows.front(), "this is not a well-formed JSON array");
   }
   drop_size_title(lines.rows);
   return puzzle_of(lines);

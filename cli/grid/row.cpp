@@ -31,7 +31,7 @@ bool ends_a_cell(std::string_view character) { return is_one_of(character, {",",
 /// follow a pasted chess symbol; and the end-of-file mark of DOS.
 bool means_nothing(std::string_view character) {
   return is_one_of(character,
-                   {" ", "\u00a0", "\u200b", "\"", "'", "[", "]", "\ufe0e", "\ufe0f", "\x1a"});
+                   {" ", "\u00a0", "\u200b", "\"", "'", "`", "[", "]", "\ufe0e", "\ufe0f", "\x1a"});
 }
 
 }  // namespace

@@ -91,6 +91,8 @@ TEST(Grid, TakesJson) {
                 R"(Output: [[".Q..","..x.","....","x..Q"]])", "['.Q..', '..x.', '....', 'x..Q']",
                 R"([[0,1,0,0],[".",".","x","."],[0,0,0,0],["x",0,0,1]])",
                 R"([[[0,1,0,0],[0,0,"x",0],[0,0,0,0],["x",0,0,1]]])"});
+  expect_clean(
+      {"```json\n[\".Q..\",\"..x.\",\"....\",\"x..Q\"]\n```\n", "```\n"s + kClean + "```"});
   EXPECT_EQ(read(R"([["Q"]])"), "Q\n");
 }
 
@@ -102,7 +104,7 @@ TEST(Grid, RefusesJsonThatIsNotOneBoard) {
   expect_refusal("[1,0]", "each row in JSON must be");
   expect_refusal("[[null]]", "the JSON array holds something other");
   expect_refusal(repeated("[", 100000) + repeated("]", 100000), "the JSON array holds something");
-  expect_refusal(R"([[".Q..","...Q","Q...","..Q.")", "line 1: ");
+  expect_refusal(R"([[".Q..","...Q","Q...","..Q.")", "line 1: this is not a well-formed JSON");
 }
 
 TEST(Grid, NamesTheLineOfAGridThatIsNotSquare) {
