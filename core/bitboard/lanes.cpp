@@ -105,8 +105,8 @@ class LaneSearch {
     Vector leftward = hn::Or(parents.leftward, queens);
     Vector rightward = hn::Or(parents.rightward, queens);
     if constexpr (sizeof(Lane) == sizeof(Mask)) {
-      leftward = hn::ShiftRightSame(leftward, stride);
-      rightward = hn::ShiftLeftSame(rightward, stride);
+      leftward = hn::ShiftRight<1>(leftward);
+      rightward = hn::ShiftLeft<1>(rightward);
     } else {
       leftward = rotate_left(leftward, -stride);
       rightward = rotate_left(rightward, stride);
@@ -174,7 +174,7 @@ static_assert(sizeof(LaneSearch<std::uint64_t>) <= kLanesBytes);
 }  // namespace
 
 void search(const Tree& tree, const Node& root, const Poll& poll, Tally& tally) {
-  if (tree.runs_downward_from(root.depth)) {
+  if (tree.is_top_down()) {
     std::make_unique<LaneSearch<std::uint32_t>>(tree, root)->run(poll, tally);
   } else {
     std::make_unique<LaneSearch<std::uint64_t>>(tree, root)->run(poll, tally);

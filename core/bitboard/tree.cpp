@@ -46,8 +46,6 @@ Tree::Tree(const Board& board) : board_(settled(board)) {
   for (int depth = 0; depth < height(); ++depth) open_[depth] = board_.open_columns(rows_[depth]);
 }
 
-bool Tree::runs_downward_from(int depth) const {
-  return std::is_sorted(rows_.begin() + depth, rows_.begin() + height());
-}
+bool Tree::is_top_down() const { return std::ranges::is_sorted(rows_); }
 
 }  // namespace nqueens::core::bitboard

@@ -35,8 +35,8 @@ class Tree {
   /// How far down the next depth's row is from this one's. Negative if it is above.
   int stride(int depth) const { return rows_[depth + 1] - rows_[depth]; }
 
-  /// Whether the rows from this depth on are in order from the top down.
-  bool runs_downward_from(int depth) const;
+  /// Whether every stride is 1.
+  bool is_top_down() const;
 
   /// The squares where the next queen may go. None at a solution.
   Mask moves(const Node& node) const {
