@@ -20,7 +20,7 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Nodes advanced at a time.
+// Nodes advanced at a time. At n = 16 on Zen 3, 64 to 256 are level and 512 is 10% slower.
 constexpr std::size_t kBatch = 128;
 // About a millisecond.
 constexpr std::uint64_t kBatchesPerPoll = 1 << 13;
