@@ -161,6 +161,10 @@ TEST(Engines, AreFoundByName) {
   }
 }
 
+#ifdef __aarch64__
+TEST(Engines, RunOnNeon) { EXPECT_EQ(best_simd().name, "neon"); }
+#endif
+
 TEST(Published, EndsAt29WithACountOver64Bits) {
   EXPECT_EQ(published_count(-1), std::nullopt);
   EXPECT_EQ(published_count(19), 4968057848U);
