@@ -1,6 +1,9 @@
 cmake_minimum_required(VERSION 3.22)
 project(nqueens VERSION 1.0.0 DESCRIPTION "Counts N-Queens solutions exactly" LANGUAGES CXX)
 
+# Inside another project, only the library is built, and it needs only oneTBB and Highway.
+option(NQUEENS_BUILD_COMMAND "Build the nqueens command" ${PROJECT_IS_TOP_LEVEL})
+option(NQUEENS_INSTALL "Add the install and package targets" ${PROJECT_IS_TOP_LEVEL})
 option(NQUEENS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(NQUEENS_WERROR "Treat warnings as errors" OFF)
 
@@ -12,6 +15,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+# A parent project with no build type would otherwise get an unoptimised counter.
+add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${NQUEENS_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # GCC 12 wrongly flags "x" + std::string.
@@ -19,9 +24,15 @@ endif()
 
 add_subdirectory(core)
 add_subdirectory(parallel)
-add_subdirectory(cli)
+if(NQUEENS_BUILD_COMMAND OR NQUEENS_BUILD_TESTS)
+  add_subdirectory(cli)
+endif()
 
 if(NQUEENS_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(NQUEENS_INSTALL)
+  add_subdirectory(packaging)
 endif()

@@ -6,10 +6,10 @@
 #include <stdexcept>
 
 #include "cli/commands.hpp"
+#include "cli/job_options.hpp"
 #include "cli/options.hpp"
 #include "cli/output.hpp"
 #include "core/published.hpp"
-#include "parallel/machine.hpp"
 #include "parallel/runner.hpp"
 
 namespace nqueens::cli {
@@ -30,7 +30,7 @@ int largest_board(core::EngineKind engine) {
 
 /// Every solution has one queen in a given row, so fixing it on each square in turn must add up to
 /// the total. Most of these boards have no symmetry, which takes an engine down its other paths.
-core::Count count_square_by_square(const Counter& count, int n) {
+core::Count count_square_by_square(const BoardCounter& count, int n) {
   core::Count sum = 0;
   for (int column = 0; column < n; ++column) {
     core::Board board(n);
@@ -48,7 +48,7 @@ std::optional<std::string> compare(int n, std::string_view how, core::Count coun
 }
 
 bool passes(core::EngineKind engine, core::Simd simd, int threads) {
-  const Counter count = [&](const core::Board& board) {
+  const BoardCounter count = [&](const core::Board& board) {
     const auto units = core::make_engine(engine, board);
     return parallel::run(*units, {.threads = threads, .worker = {.simd = simd}}).sum;
   };
@@ -60,7 +60,7 @@ bool passes(core::EngineKind engine, core::Simd simd, int threads) {
 }
 
 int selftest(const Arguments& arguments) {
-  const int threads = read_threads(arguments).value_or(parallel::cpu_allowance().threads);
+  const int threads = threads_to_use(arguments);
   const parallel::ThreadLimit limit(threads);
   bool all_pass = true;
   for (const core::EngineKind engine : core::kEngineKinds) {
@@ -76,7 +76,7 @@ int selftest(const Arguments& arguments) {
 
 }  // namespace
 
-std::optional<std::string> first_wrong_count(const Counter& count, int largest) {
+std::optional<std::string> first_wrong_count(const BoardCounter& count, int largest) {
   for (int n = 0; n <= largest; ++n) {
     if (auto wrong = compare(n, "", count(core::Board(n)))) return wrong;
   }

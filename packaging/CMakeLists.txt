@@ -1,0 +1,54 @@
+# What `cmake --install` and CPack deliver. The installed tree can be moved: nothing in it holds
+# its own prefix. scripts/test-package proves it.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set_target_properties(nqueens_parallel PROPERTIES OUTPUT_NAME nqueens EXPORT_NAME nqueens)
+set_target_properties(nqueens_core PROPERTIES EXPORT_NAME core)
+install(TARGETS nqueens_parallel nqueens_core EXPORT nqueens
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/parallel/include/ TYPE INCLUDE)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
+
+set(cmake_dir ${CMAKE_INSTALL_LIBDIR}/cmake/nqueens)
+write_basic_package_version_file(nqueens-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(EXPORT nqueens NAMESPACE nqueens:: FILE nqueens-targets.cmake DESTINATION ${cmake_dir})
+install(FILES nqueens-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/nqueens-config-version.cmake
+        DESTINATION ${cmake_dir})
+
+file(RELATIVE_PATH libdir_to_includedir
+     ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(nqueens.pc.in nqueens.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nqueens.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+
+foreach(command nqueens_command nqueens_mpi_command nqueens-bench)
+  if(TARGET ${command})
+    # Libraries outside the system's folders, as conda's are, must still be found once installed.
+    set_target_properties(${command} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    install(TARGETS ${command})
+  endif()
+endforeach()
+if(TARGET nqueens_command)
+  install(FILES nqueens.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES nqueens.bash RENAME nqueens
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_PACKAGE_CONTACT "The nqueens authors" CACHE STRING "The package's maintainer")
+  set(CPACK_PACKAGE_DESCRIPTION "A command and a C++20 library that count on every core, in vector
+lanes, with checkpoints and shards for counts that take days.")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION math)
+  # dpkg-shlibdeps finds what the commands load. Linking the static library takes these as well.
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libhwy-dev, libtbb-dev")
+  if(TARGET nqueens_mpi_command)
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)
+  endif()
+  include(CPack)
+endif()

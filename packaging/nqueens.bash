@@ -1,0 +1,31 @@
+# Bash completion for nqueens. Commands, options and vector targets come from the program itself,
+# so they cannot go out of date.
+
+_nqueens() {
+  local program=$1 current=$2 previous=$3 commands command=count words=
+  if [[ $previous == = ]]; then previous=${COMP_WORDS[COMP_CWORD - 2]}; fi  # As in --engine=spl
+  if [[ $current == = ]]; then current=; fi
+
+  commands=$("$program" --help 2>/dev/null | sed -n '/^Subcommands:/,/^$/s/^  \([a-z]\+\).*/\1/p')
+  if [[ $'\n'$commands$'\n' == *$'\n'"${COMP_WORDS[1]}"$'\n'* ]]; then command=${COMP_WORDS[1]}; fi
+
+  case $previous in
+    --engine) words="split bitboard reference" ;;
+    --format) words="board json columns svg" ;;
+    --sample) words=all ;;
+    --simd) words=$("$program" info 2>/dev/null | sed -n 's/^vector targets://p') ;;
+    *)
+      if [[ $current == -* ]]; then
+        words=$("$program" "$command" --help 2>/dev/null | sed '/^Examples:/q' |
+          grep -o -- '--[a-z][a-z-]*')
+        if ((COMP_CWORD == 1)); then words+=" --version"; fi
+      elif ((COMP_CWORD == 1)); then
+        words=$commands
+      fi
+      ;;
+  esac
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+
+# Where there is nothing to offer, bash offers file names.
+complete -o default -F _nqueens nqueens
