@@ -62,8 +62,8 @@ Line tightest_column(const Position& position) {
     }
   }
   Mask fewest = position.columns;
-  for (auto digit = digits.rbegin(); digit != digits.rend(); ++digit) {
-    if ((fewest & ~*digit) != 0) fewest &= ~*digit;
+  for (auto k = std::ssize(digits) - 1; k >= 0; --k) {
+    if ((fewest & ~digits[k]) != 0) fewest &= ~digits[k];
   }
   Line column{false, first_line(fewest), 0};
   for (Mask rows = position.rows; rows != 0; rows = without_first(rows)) {
