@@ -14,3 +14,7 @@ target_link_libraries(nqueens_cli
 add_executable(nqueens_command main.cpp)
 set_target_properties(nqueens_command PROPERTIES OUTPUT_NAME nqueens)
 target_link_libraries(nqueens_command PRIVATE nqueens_cli)
+
+if(TARGET nqueens_mpi)
+  add_subdirectory(mpi)
+endif()

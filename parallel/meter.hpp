@@ -19,6 +19,7 @@ using ProgressCallback = std::function<void(const Progress&)>;
 struct Backlog {
   double cost_done = 0;
   double cost_left = 0;
+  core::UnitId units_left = 0;
   double seconds_spent = 0;
 };
 
@@ -27,6 +28,7 @@ class Meter {
   Meter(const core::Engine& engine, const Backlog& backlog) : engine_(engine), backlog_(backlog) {}
 
   void add(std::span<const FinishedUnit> finished) {
+    units_ += finished.size();
     for (const FinishedUnit& unit : finished) {
       cost_ += engine_.cost(unit.unit);
       solutions_ += static_cast<double>(unit.count);
@@ -35,7 +37,10 @@ class Meter {
 
   Progress progress(double cost_in_flight) const {
     const double seconds = stopwatch_.seconds();
-    const double done = std::min(cost_ + cost_in_flight, backlog_.cost_left);
+    // The costs were added up in another order, so rounding would keep the end from being exact.
+    const double done = units_ == backlog_.units_left
+                            ? backlog_.cost_left
+                            : std::min(cost_ + cost_in_flight, backlog_.cost_left);
     const double whole = backlog_.cost_done + backlog_.cost_left;
     Progress progress{.fraction = whole > 0 ? (backlog_.cost_done + done) / whole : 1,
                       .seconds = backlog_.seconds_spent + seconds,
@@ -48,6 +53,7 @@ class Meter {
   const core::Engine& engine_;
   Backlog backlog_;
   Stopwatch stopwatch_;
+  core::UnitId units_ = 0;
   double cost_ = 0;
   double solutions_ = 0;
 };

@@ -30,6 +30,7 @@ Tally::Tally(const Job& job, int all_threads)
   const bool is_new_file = journal_ && !journal_->engine();
   const Backlog backlog = resume();
   awaited_ = wanted_;
+  units_left_ = backlog.units_left;
   threads_ = useful_threads(job, units_left_);
   queue_.emplace(
       *engine_, all_threads, [this](UnitId unit) -> bool { return wanted_[unit]; }, units_left_);
@@ -47,7 +48,7 @@ Tally::Tally(const Job& job, int all_threads)
 Backlog Tally::resume() {
   wanted_.assign(engine_->unit_count(), true);
   if (journal_) {
-    const Checkpoint checkpoint = journal_->resume(identify(job_.board, kind_, *engine_));
+    const Checkpoint checkpoint = journal_->resume(identity());
     sum_ = checkpoint.sum(job_.shard);
     seconds_before_ = checkpoint.seconds();
     for (const Claim& claim : checkpoint.claims) wanted_[claim.unit] = false;
@@ -61,7 +62,7 @@ Backlog Tally::resume() {
     }
     const double cost = job_.on_progress ? engine_->cost(unit) : 0;
     (wanted_[unit] ? backlog.cost_left : backlog.cost_done) += cost;
-    units_left_ += wanted_[unit] ? 1 : 0;
+    backlog.units_left += wanted_[unit] ? 1 : 0;
   }
   return backlog;
 }

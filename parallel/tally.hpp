@@ -22,7 +22,7 @@ class Tally {
   /// `all_threads` will draw on the queue, on every machine together.
   Tally(const Job& job, int all_threads);
 
-  core::EngineKind engine_kind() const { return kind_; }
+  Identity identity() const { return identify(job_.board, kind_, *engine_); }
   UnitSource& queue() { return *queue_; }
 
   /// Counts on this machine until the queue is empty. Saves the checkpoint if it has to throw.
@@ -33,13 +33,15 @@ class Tally {
 
   void add_units(std::span<const FinishedUnit> units, RunId run);
 
+  /// Makes the checkpoint, if there is one, safe from a power cut.
+  void save();
+
   /// Saves the checkpoint. Throws std::logic_error if a unit is missing.
   JobResult finish();
 
  private:
   Backlog resume();
   void report(std::span<const FinishedUnit> units, double cost_in_flight);
-  void save();
 
   const Job& job_;
   Stopwatch stopwatch_;

@@ -34,7 +34,7 @@ Verdict verify(const Checkpoint& checkpoint, const VerifyOptions& options) {
   const auto threads = static_cast<int>(std::clamp<UnitId>(units.size(), 1, options.threads));
   require_memory(threads, engine->worker_bytes());
 
-  Backlog backlog;
+  Backlog backlog{.units_left = units.size()};
   for (const UnitId unit : units) backlog.cost_left += engine->cost(unit);
   Meter meter(*engine, backlog);
   Verdict verdict;

@@ -9,3 +9,7 @@ file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 add_executable(cli_tests ${sources})
 target_link_libraries(cli_tests PRIVATE nqueens_cli nqueens_test_process GTest::gtest_main)
 gtest_discover_tests(cli_tests DISCOVERY_MODE PRE_TEST)
+
+if(TARGET nqueens_mpi_command AND MPIEXEC_EXECUTABLE)
+  add_subdirectory(mpi)
+endif()

@@ -1,0 +1,3 @@
+add_executable(nqueens_mpi_command main.cpp)
+set_target_properties(nqueens_mpi_command PROPERTIES OUTPUT_NAME nqueens-mpi)
+target_link_libraries(nqueens_mpi_command PRIVATE nqueens_cli nqueens_mpi)

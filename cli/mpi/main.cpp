@@ -1,0 +1,70 @@
+// nqueens-mpi: `nqueens count` on every node of an MPI job. Only rank 0 reads the command line and
+// prints; the others take their orders from it.
+#include "cli/commands.hpp"
+#include "cli/count.hpp"
+#include "cli/errors.hpp"
+#include "cli/options.hpp"
+#include "cli/output.hpp"
+#include "cli/program.hpp"
+#include "parallel/mpi/cluster.hpp"
+
+namespace nqueens::cli {
+namespace {
+
+namespace mpi = parallel::mpi;
+
+constexpr std::string_view kExamples = R"(
+  mpirun -n 4 nqueens-mpi 24 --checkpoint q24.txt
+  mpirun --map-by ppr:1:node --bind-to none nqueens-mpi 26 --checkpoint q26.txt
+)";
+
+mpi::Channel& channel() {
+  static mpi::Channel channel;
+  return channel;
+}
+
+mpi::Leader& leader() {
+  static mpi::Leader leader(channel());
+  return leader;
+}
+
+int count_on_all_ranks(const Arguments& arguments) {
+  const mpi::NodeChoices choices{arguments.value(kSimd), read_threads(arguments)};
+  return count_with([&](const parallel::Job& job) { return leader().count(job, choices); },
+                    arguments);
+}
+
+int lead(int argc, char** argv) {
+  Command command = count_command();
+  command.examples = kExamples;
+  command.run = count_on_all_ranks;
+  const int status = run_program({.name = "nqueens-mpi",
+                                  .summary = "Counts N-Queens solutions on the nodes of an MPI job",
+                                  .commands = {command},
+                                  .examples = kExamples},
+                                 argc, argv);
+  leader().finish(status);
+  return status;
+}
+
+int follow() {
+  try {
+    mpi::follow(channel());
+  } catch (const std::exception& error) {
+    note("rank " + std::to_string(channel().rank()) + ": " + error.what());
+    channel().abort(kFailed);
+  }
+  return kDone;
+}
+
+}  // namespace
+}  // namespace nqueens::cli
+
+int main(int argc, char** argv) {
+  using namespace nqueens::cli;
+  try {
+    return channel().rank() == mpi::kLeader ? lead(argc, argv) : follow();
+  } catch (...) {
+    return report_current_exception();
+  }
+}

@@ -1,0 +1,77 @@
+#include <chrono>
+#include <future>
+#include <sstream>
+#include <stdexcept>
+
+#include "parallel/cancel.hpp"
+#include "parallel/mpi/cluster.hpp"
+#include "parallel/tally.hpp"
+
+namespace nqueens::parallel::mpi {
+namespace {
+
+std::string next_units(Tally& tally) {
+  std::string text;
+  for (const core::UnitId unit : tally.queue().take()) text += std::to_string(unit) + ' ';
+  return text;
+}
+
+void add_lines(Tally& tally, const Message& message) {
+  Checkpoint news{tally.identity()};
+  const LineFormat format(news.identity);
+  std::istringstream lines(message.text);
+  for (std::string line; std::getline(lines, line);) {
+    if (format.parse_into(news, line)) continue;
+    throw std::runtime_error("rank " + std::to_string(message.sender) + " sent a damaged line");
+  }
+  for (const auto& [id, run] : news.runs) tally.add_run(run);
+  std::vector<FinishedUnit> units;
+  for (const Claim& claim : news.claims) units.push_back({claim.unit, claim.count, 0});
+  tally.add_units(units, news.claims.empty() ? RunId{0} : news.claims.front().run);
+}
+
+bool is_ready(const std::future<void>& future) {
+  return future.valid() && future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+}  // namespace
+
+JobResult Leader::count(const Job& job, const NodeChoices& choices) {
+  std::stop_source stop;  // Also ends this node's counting when serving the others fails.
+  const std::stop_callback relay(job.stop, [&] { stop.request_stop(); });
+  Job own_job = job;
+  own_job.stop = stop.get_token();
+  Tally tally(own_job, job.threads * channel_.ranks());
+
+  const std::string order = LineFormat(tally.identity()).header() + choices.simd.value_or("") +
+                            '\n' + job.shard.name() + ' ' +
+                            std::to_string(choices.threads.value_or(0));
+  followers_at_work_ = channel_.ranks() - 1;
+  for (int rank = 1; rank < channel_.ranks(); ++rank) channel_.send(rank, Tag::kJob, order);
+
+  std::future<void> counting = std::async(std::launch::async, [&] { tally.count_here(); });
+  try {
+    while (followers_at_work_ > 0) {
+      throw_if_stopped(job.stop);
+      if (is_ready(counting)) counting.get();
+      const std::optional<Message> message = channel_.poll();
+      if (!message) continue;
+      if (message->tag == Tag::kAsk) channel_.send(message->sender, Tag::kUnits, next_units(tally));
+      if (message->tag == Tag::kLines) add_lines(tally, *message);
+      if (message->tag == Tag::kDone) --followers_at_work_;
+    }
+  } catch (...) {
+    stop.request_stop();
+    tally.save();
+    throw;
+  }
+  if (counting.valid()) counting.get();
+  return tally.finish();
+}
+
+void Leader::finish(int status) {
+  if (followers_at_work_ > 0) channel_.abort(status);
+  for (int rank = 1; rank < channel_.ranks(); ++rank) channel_.send(rank, Tag::kDismiss);
+}
+
+}  // namespace nqueens::parallel::mpi

@@ -1,0 +1,90 @@
+// nqueens-mpi, with real ranks that talk over loopback.
+#include <algorithm>
+#include <csignal>
+
+#include "tests/cli/await.hpp"
+#include "tests/parallel/checkpoints.hpp"
+
+namespace nqueens::test {
+namespace {
+
+using core::Count;
+
+class Mpi : public testing::Test {
+ protected:
+  /// Each rank leaves its process id in the folder, and then becomes nqueens-mpi.
+  std::vector<std::string> on_ranks(int ranks, const std::vector<std::string>& arguments) const {
+    std::vector<std::string> words{
+        "-n",
+        std::to_string(ranks),
+        "sh",
+        "-c",
+        R"(echo $$ > "$0/rank-${OMPI_COMM_WORLD_RANK-$PMI_RANK}"; exec "$@")",
+        folder.path(),
+        NQUEENS_MPI_COMMAND};
+    words.insert(words.end(), arguments.begin(), arguments.end());
+    return words;
+  }
+
+  parallel::Checkpoint saved() const { return parallel::read_checkpoints({file}, {}); }
+
+  const Launch mpirun{
+      .environment = {"OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1",
+                      "OMPI_MCA_rmaps_base_oversubscribe=1", "OMPI_MCA_pml=ob1",
+                      "PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe",
+                      "OMPI_MCA_btl=self,tcp", "OMPI_MCA_btl_tcp_if_include=lo",
+                      "OMPI_MCA_oob_tcp_if_include=lo", "OMPI_MCA_odls_base_sigkill_timeout=0",
+                      "ASAN_OPTIONS=detect_leaks=0"},  // MPI does not free all that it takes.
+      .program = MPIEXEC};
+  ScratchFolder folder;
+  const std::string file = folder / "checkpoint.txt";
+};
+
+TEST_F(Mpi, CountsOnOneRankOrSeveral) {
+  EXPECT_EQ(output_of(on_ranks(1, {"8", "--unique"}), mpirun), "12\n");
+  EXPECT_EQ(output_of(on_ranks(3, {"2..5"}), mpirun), "2 0\n3 0\n4 2\n5 10\n");
+  EXPECT_EQ(output_of(on_ranks(4, {"15", "--queen", "1,8"}), mpirun), "201126\n");
+}
+
+TEST_F(Mpi, ReportsBadInputOnce) {
+  const Outcome outcome = run(on_ranks(3, {"33"}), mpirun);
+  EXPECT_EQ(outcome.status, 2);
+  ASSERT_TRUE(contains(outcome.err, "n must be")) << outcome.err;
+  EXPECT_EQ(outcome.err.find("n must be"), outcome.err.rfind("n must be"));
+}
+
+TEST_F(Mpi, AfterARankIsKilledEitherCommandFinishesTheJob) {
+  const std::vector<std::string> job{"16", "--engine", "bitboard", "--checkpoint", file};
+  std::vector<std::string> slow_job = job;
+  slow_job.insert(slow_job.end(), {"--simd", "scalar", "-t", "1"});
+  for (const char* rank : {"2", "0"}) {
+    const std::size_t size = read_file(file).size();
+    Process count(on_ranks(3, slow_job), mpirun);
+    ASSERT_TRUE(await_unit(count, file, size));
+    kill(std::stoi(read_file(folder / "rank-" + rank)), SIGKILL);
+    const Outcome outcome = count.finish();
+    EXPECT_NE(outcome.status, 0);
+    EXPECT_FALSE(contains(outcome.out, "14772512"));
+  }
+  const std::string copy = write_file(folder / "copy.txt", read_file(file));
+  EXPECT_EQ(output_of({"16", "--checkpoint", copy}), "14772512\n");
+  EXPECT_EQ(output_of(on_ranks(3, job), mpirun), "14772512\n");
+  EXPECT_EQ(output_of({"merge", file, copy}), "14772512\n");
+
+  // Only a leader writes its time, so a run that has none is a follower.
+  const parallel::Checkpoint all = saved();
+  EXPECT_TRUE(std::any_of(all.claims.begin(), all.claims.end(),
+                          [&](auto& claim) { return !all.run_seconds.contains(claim.run); }));
+}
+
+TEST_F(Mpi, KeepsATotalOver64Bits) {
+  parallel::Checkpoint start =
+      true_checkpoint(core::Board(13), core::EngineKind::kBitboard, {0, 0, 10});
+  start.claims[0].count += Count{1} << 64;
+  write_file(file, parallel::checkpoint_text(start));
+  EXPECT_TRUE(contains(output_of(on_ranks(3, {"13", "--checkpoint", file, "--json"}), mpirun),
+                       R"("solutions":"18446744073709625328")"));
+}
+
+}  // namespace
+}  // namespace nqueens::test
