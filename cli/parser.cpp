@@ -25,7 +25,7 @@ void describe(CLI::App& app, const Option& option) {
 
   if (option.is_positional()) {
     CLI::Option* added = app.add_option(names)->description(help);
-    if (option.repeatable) added->expected(-1);
+    if (option.repeatable) added->expected(-1)->take_all();
   } else if (option.value.empty()) {
     app.add_flag(names)->description(help)->disable_flag_override();
   } else {

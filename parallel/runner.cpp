@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "parallel/cancel.hpp"
+#include "parallel/machine.hpp"
 #include "parallel/stopwatch.hpp"
 
 namespace nqueens::parallel {
@@ -176,8 +177,11 @@ struct ThreadLimit::Control : tbb::global_control {
   using global_control::global_control;
 };
 
-ThreadLimit::ThreadLimit(int threads)
-    : control_(std::make_unique<Control>(tbb::global_control::max_allowed_parallelism, threads)) {}
+ThreadLimit::ThreadLimit(int threads) {
+  // A control starts oneTBB, which a tiny board should not wait for.
+  if (threads <= cpu_allowance().threads) return;
+  control_ = std::make_unique<Control>(tbb::global_control::max_allowed_parallelism, threads);
+}
 
 ThreadLimit::~ThreadLimit() = default;
 

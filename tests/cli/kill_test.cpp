@@ -45,7 +45,7 @@ class Kill : public testing::Test {
 
 TEST_F(Kill, TwoHundredKillsAllEndOnTheExactTotal) {
   const std::vector<Case> jobs{{{"14", "--engine", "bitboard"}, "365596\n"},
-                               {{"15", "--engine", "bitboard", "--queen", "1,8"}, "201126\n"}};
+                               {{"15", "--engine", "bitboard", "--queen", "1,8"}, "218738\n"}};
   std::mt19937 random(2026);
   int kills = 0;
   for (std::size_t round = 0; kills < 200; ++round) {

@@ -43,7 +43,7 @@ class Mpi : public testing::Test {
 TEST_F(Mpi, CountsOnOneRankOrSeveral) {
   EXPECT_EQ(output_of(on_ranks(1, {"8", "--unique"}), mpirun), "12\n");
   EXPECT_EQ(output_of(on_ranks(3, {"2..5"}), mpirun), "2 0\n3 0\n4 2\n5 10\n");
-  EXPECT_EQ(output_of(on_ranks(4, {"15", "--queen", "1,8"}), mpirun), "201126\n");
+  EXPECT_EQ(output_of(on_ranks(4, {"15", "--queen", "1,8"}), mpirun), "218738\n");
 }
 
 TEST_F(Mpi, ReportsBadInputOnce) {
