@@ -1,7 +1,7 @@
 // nqueens count: the number of solutions. The counting goes on in parallel/job.cpp.
 #include "cli/count.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/answer.hpp"
 #include "cli/commands.hpp"

@@ -1,7 +1,7 @@
 // nqueens estimate: the time and memory that a count would take on this machine.
 #include "parallel/estimate.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

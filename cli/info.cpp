@@ -1,5 +1,5 @@
 // nqueens info: what a count will use of this machine, and why.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"

@@ -1,5 +1,5 @@
 // nqueens merge: the total of a job's checkpoints, once every unit is there.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

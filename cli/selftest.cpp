@@ -1,7 +1,7 @@
 // nqueens selftest: whether this build counts right on this CPU, by every engine and vector target.
 #include "cli/selftest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,5 +1,5 @@
 // nqueens status: what checkpoints hold. It takes no lock, so a run may be writing to them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <nlohmann/json.hpp>

@@ -1,7 +1,7 @@
 // nqueens verify: recounts a sample of a checkpoint's units by another method.
 #include "parallel/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 #include <random>

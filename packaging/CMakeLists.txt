@@ -32,6 +32,8 @@ foreach(command nqueens_command nqueens_mpi_command nqueens-bench)
 endforeach()
 if(TARGET nqueens_command)
   install(FILES nqueens.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(PROGRAMS ${PROJECT_SOURCE_DIR}/scripts/slurm-count
+          DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
   install(FILES nqueens.bash RENAME nqueens
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 endif()

@@ -1,6 +1,6 @@
 // Boards for a terminal. Every square holds a symbol that the grid reader knows, so a board copied
 // from the screen reads back.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iterator>
 #include <utility>

@@ -1,6 +1,6 @@
 // A sheet of chessboards. Its size depends on how many there are, so they are kept until the end.
 // One unit is one square. The queen is a drawn shape, since not every viewer has a chess font.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -3,7 +3,7 @@
 // refused with the line.
 #include "cli/grid/grid.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>
