@@ -7,11 +7,11 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <span>
 #include <stop_token>
 
 #include "core/engine.hpp"
+#include "parallel/threads.hpp"
 #include "parallel/unit_queue.hpp"
 
 namespace nqueens::parallel {
@@ -47,20 +47,5 @@ RunResult run(const core::Engine& engine, UnitSource& source, const RunOptions& 
 
 /// Counts all of the engine's units.
 RunResult run(const core::Engine& engine, const RunOptions& options);
-
-/// As many of the threads wanted as oneTBB will give this process.
-int threads_granted(int wanted);
-
-/// While it lives, oneTBB may use this many threads, even if there are fewer CPUs. That holds for
-/// the whole process, so it is for commands and tests: the library never makes one.
-class ThreadLimit {
- public:
-  explicit ThreadLimit(int threads);
-  ~ThreadLimit();
-
- private:
-  struct Control;
-  std::unique_ptr<Control> control_;
-};
 
 }  // namespace nqueens::parallel

@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
+#include <thread>
+
 #include "parallel/checkpoint/lines.hpp"
 #include "parallel/checkpoint/locked_file.hpp"
-#include "parallel/job.hpp"
+#include "parallel/tally.hpp"
 #include "parallel/verify.hpp"
 #include "tests/parallel/checkpoints.hpp"
 #include "tests/parallel/support.hpp"
@@ -127,6 +129,26 @@ TEST_F(Resume, RefusesAConflict) {
   write_file(file, checkpoint_text(checkpoint));
   EXPECT_TRUE(contains(test::message_of<std::runtime_error>([&] { resume(Board(8)); }),
                        "conflict: unit 3"));
+}
+
+TEST_F(Resume, TakesUnitsFromOtherMachinesWhileItCounts) {
+  const ThreadLimit limit(3);
+  const Job job{.board = Board(13), .threads = 3, .checkpoint = file, .on_progress = [](auto&) {}};
+  Tally tally(job, 6);
+  const auto engine = engine_for(tally.identity());
+  const auto count_elsewhere = [&] {
+    const RunInfo info = new_run({}, "scalar", 3);
+    tally.add_run(info);
+    run(*engine, tally.queue(),
+        {.threads = 3, .report = [&](auto units, double) { tally.add_units(units, info.id); }});
+  };
+  EXPECT_THROW(tally.finish(), std::logic_error);
+  std::jthread other_machine(count_elsewhere);
+  tally.count_here();
+  other_machine.join();
+  EXPECT_EQ(tally.finish().sum, 73712);
+  EXPECT_EQ(saved().sum(), 73712);
+  EXPECT_THROW(tally.add_units(std::vector<FinishedUnit>{{0, 1, 0}}, 1), std::logic_error);
 }
 
 // Files that released versions wrote. Never change one: add new ones for a new format or unit list.
