@@ -5,6 +5,7 @@ project(nqueens VERSION 1.0.0 DESCRIPTION "Counts N-Queens solutions exactly" LA
 option(NQUEENS_BUILD_COMMAND "Build the nqueens command" ${PROJECT_IS_TOP_LEVEL})
 option(NQUEENS_INSTALL "Add the install and package targets" ${PROJECT_IS_TOP_LEVEL})
 option(NQUEENS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(NQUEENS_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(NQUEENS_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -26,6 +27,9 @@ add_subdirectory(core)
 add_subdirectory(parallel)
 if(NQUEENS_BUILD_COMMAND OR NQUEENS_BUILD_TESTS)
   add_subdirectory(cli)
+endif()
+if(NQUEENS_BUILD_BENCHMARKS)
+  add_subdirectory(bench)
 endif()
 
 if(NQUEENS_BUILD_TESTS)

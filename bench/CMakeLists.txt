@@ -1,0 +1,21 @@
+find_package(benchmark REQUIRED)
+
+add_library(nqueens_cases STATIC case.cpp)
+target_link_libraries(nqueens_cases PUBLIC nqueens_parallel)
+
+add_executable(nqueens-gate gate_main.cpp)
+target_link_libraries(nqueens-gate PRIVATE nqueens_cases)
+
+set(commit_header ${CMAKE_CURRENT_BINARY_DIR}/commit.hpp)
+set(write_commit ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DHEADER=${commit_header}
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/commit.cmake)
+execute_process(COMMAND ${write_commit})  # Now as well, for tools that read without building.
+add_custom_target(nqueens_commit COMMAND ${write_commit} BYPRODUCTS ${commit_header} VERBATIM)
+
+add_executable(nqueens-bench suite.cpp suite_main.cpp)
+add_dependencies(nqueens-bench nqueens_commit)
+target_include_directories(nqueens-bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(nqueens-bench PRIVATE nqueens_cases benchmark::benchmark)
+# Google Benchmark wants a time's unit from 1.8 on, and refuses it before.
+target_compile_definitions(nqueens-bench PRIVATE
+  NQUEENS_SECONDS_SUFFIX="$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>")

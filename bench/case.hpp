@@ -1,0 +1,44 @@
+// What the suite and the gate both measure: a named piece of work with a known answer.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "core/board.hpp"
+#include "core/engine.hpp"
+#include "core/engines.hpp"
+
+namespace nqueens::bench {
+
+struct Outcome {
+  core::Count answer = 0;
+  core::Work work{};
+};
+
+/// Does the work once. Counting nodes slows a search, so timed runs leave it out.
+using Run = std::function<Outcome(bool count_nodes)>;
+
+struct Case {
+  std::string name;
+  core::Count expected;
+  /// Sets up what is not measured. Only a case that is chosen pays for it.
+  std::function<Run()> prepare;
+  int threads = 1;
+};
+
+/// Throws std::runtime_error unless the answer is the expected one.
+void check(const Case& measured, const Outcome& outcome);
+
+/// As in "split/avx2/n:16".
+std::string describe(std::string_view subject, core::Simd simd, int n);
+
+using EngineMaker = std::function<std::unique_ptr<core::Engine>(const core::Board&)>;
+
+EngineMaker maker_of(core::EngineKind kind);
+
+/// Counts the empty board as a user's run does: it makes the engine, and spreads its units.
+Case whole_count(std::string name, const EngineMaker& make, core::Simd simd, int n,
+                 int threads = 1);
+
+}  // namespace nqueens::bench

@@ -1,0 +1,108 @@
+// nqueens-gate: the cases that scripts/perf-gate compares between two revisions. It is a program of
+// its own, without Google Benchmark, so that it builds quickly and starts at once.
+//
+// The script drives old builds too, so this must stay as it is. Each command prints one JSON value:
+//   list       every case's name, and the threads that it uses
+//   work CASE  its answer and work counts
+//   once CASE  null, after one call of nqueens_measured, for valgrind to count
+//   time CASE  the seconds that one run takes, after one to warm up
+// The status is 1 for a wrong answer, 2 for bad arguments, and 3 for a case that is not there.
+#include <algorithm>
+#include <cstdio>
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "bench/case.hpp"
+#include "parallel/stopwatch.hpp"
+
+/// Valgrind finds this by name, so it must be neither mangled nor inlined.
+extern "C" [[gnu::noinline]] void nqueens_measured(const std::function<void()>& work) { work(); }
+
+namespace nqueens::bench {
+namespace {
+
+using core::EngineKind;
+
+/// The fastest target, and AVX2 beside AVX-512, which valgrind cannot run.
+std::vector<core::Simd> gated_targets() {
+  std::vector<core::Simd> targets = core::available_simd();
+  std::erase_if(targets, [](core::Simd s) { return s != core::best_simd() && s.name != "avx2"; });
+  return targets;
+}
+
+Case count_case(EngineKind kind, core::Simd simd, int n, int threads = 1) {
+  std::string name = describe(core::engine_name(kind), simd, n);
+  if (threads > 1) name += "/threads:" + std::to_string(threads);
+  return whole_count(name, maker_of(kind), simd, n, threads);
+}
+
+/// Each takes some milliseconds: many short pairs see through noise better than a few long ones.
+/// Even and odd n have symmetries of their own, so both are here.
+std::vector<Case> gate_cases() {
+  std::vector<Case> cases;
+  cases.push_back(count_case(EngineKind::kBitboard, core::scalar_simd(), 12));
+  for (const core::Simd simd : gated_targets()) {
+    cases.push_back(count_case(EngineKind::kBitboard, simd, 13));
+  }
+  cases.push_back(count_case(EngineKind::kBitboard, core::best_simd(), 14, 2));
+  return cases;
+}
+
+std::string list(const std::vector<Case>& cases) {
+  std::string members;
+  for (const Case& listed : cases) {
+    members += (members.empty() ? "\"" : ", \"") + listed.name;
+    members += "\": " + std::to_string(listed.threads);
+  }
+  return "{" + members + "}";
+}
+
+std::string measure(std::string_view command, const Case& measured) {
+  const Run run = measured.prepare();
+  if (command == "work") {
+    const Outcome outcome = run(true);
+    check(measured, outcome);
+    return R"({"answer": ")" + core::to_string(outcome.answer) + R"(", "nodes": )" +
+           std::to_string(outcome.work.nodes) + R"(, "vectors": )" +
+           std::to_string(outcome.work.vectors) + R"(, "pairs": )" +
+           std::to_string(outcome.work.pairs) + "}";
+  }
+  const auto run_once = [&] { check(measured, run(false)); };
+  nqueens_measured(run_once);
+  if (command == "once") return "null";
+  const parallel::Stopwatch stopwatch;
+  run_once();
+  return std::to_string(stopwatch.seconds());
+}
+
+int run_command(const std::vector<std::string_view>& words) {
+  const std::vector<Case> cases = gate_cases();
+  if (words.size() == 1 && words[0] == "list") {
+    std::puts(list(cases).c_str());
+    return 0;
+  }
+  if (words.size() != 2 || (words[0] != "work" && words[0] != "once" && words[0] != "time")) {
+    std::fputs("usage: nqueens-gate list | work CASE | once CASE | time CASE\n", stderr);
+    return 2;
+  }
+  const auto found = std::ranges::find(cases, words[1], &Case::name);
+  if (found == cases.end()) {
+    std::fputs("no such case on this CPU\n", stderr);
+    return 3;
+  }
+  std::puts(measure(words[0], *found).c_str());
+  return 0;
+}
+
+}  // namespace
+}  // namespace nqueens::bench
+
+int main(int argc, char** argv) {
+  try {
+    return nqueens::bench::run_command({argv + 1, argv + argc});
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,22 @@
+// Which cases nqueens-bench runs. docs/benchmarks.md describes each family.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "bench/case.hpp"
+
+namespace nqueens::bench {
+
+struct SuiteCase : Case {
+  bool finds_solutions = true;  ///< A part of an engine answers in placements or pairs.
+  bool has_nodes = false;
+  std::optional<int> reference_size{};  ///< The n at which the reference does the same job.
+};
+
+std::vector<SuiteCase> suite_cases();
+
+/// The baseline of every speed-up.
+SuiteCase reference_case(int n);
+
+}  // namespace nqueens::bench

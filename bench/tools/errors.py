@@ -1,0 +1,29 @@
+"""How the tools fail: one line on stderr, and status 2."""
+
+import argparse
+import signal
+import sys
+from typing import Callable, NoReturn
+
+
+class Refusal(Exception):
+    """Bad arguments, bad input or a failed build."""
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise Refusal(f"{message} (see --help)")
+
+
+def run_tool(name: str, main: Callable[[list[str]], int]) -> NoReturn:
+    """Python's own status for an exception is 1, which a caller would take for a regression."""
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # Unwinds, so tidies.
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except (Refusal, OSError) as error:
+        print(f"{name}: {error}", file=sys.stderr)
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+    sys.exit(2)

@@ -1,0 +1,144 @@
+"""The command behind scripts/perf-gate."""
+
+import argparse
+import math
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+from errors import Parser, Refusal, run_tool
+from levels import Comparison
+from program import CaseFailed, Program
+from results import read_results
+from revisions import Revision, build, resolve
+from saved import compare_saved
+from summary import Summary
+from verdicts import Finding, Verdict, overall
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+EXIT_STATUS = {Verdict.OK: 0, Verdict.REGRESSION: 1, Verdict.INCONCLUSIVE: 3}
+EPILOG = """\
+exit status: 0 no regression, 1 regression, 2 bad arguments or a failed build, 3 inconclusive
+
+examples:
+  scripts/perf-gate main                    the working tree against main
+  scripts/perf-gate HEAD~3 HEAD --levels 1,2
+  scripts/perf-gate before.json after.json  two saved Google Benchmark files
+"""
+
+
+def levels(text: str) -> set[int]:
+    names = {name.strip() for name in text.split(",")}
+    if not names <= {"1", "2", "3"}:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a list of 1, 2 and 3, such as 1,2")
+    return set(map(int, names))
+
+
+def amount(text: str) -> float:
+    if not 0 <= float(text) < math.inf:
+        raise ValueError(text)
+    return float(text)
+
+
+def percentage(text: str) -> float:
+    return amount(text.removesuffix("%")) / 100
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    parser = Parser(prog="scripts/perf-gate", epilog=EPILOG,
+                    description="Checks that HEAD is as right and as fast as BASE.",
+                    formatter_class=argparse.RawDescriptionHelpFormatter)
+    add = parser.add_argument
+    add("base", metavar="BASE", help="a git revision, or a Google Benchmark JSON file")
+    add("head", metavar="HEAD", nargs="?", help="the same (default: the working tree)")
+    add("--levels", type=levels, default="1,2,3", metavar="LIST",
+        help="1 answers and work, 2 instructions, 3 time (default: %(default)s)")
+    add("--instruction-threshold", type=percentage, default="2", metavar="PERCENT",
+        help="the rise in instructions that is allowed (default: %(default)s)")
+    add("--time-threshold", type=percentage, default="7", metavar="PERCENT",
+        help="the rise in time that is allowed (default: %(default)s)")
+    add("--time-limit", type=amount, default="40", metavar="SECONDS",
+        help="when level 3 stops timing the cases still undecided (default: %(default)s)")
+    add("--markdown", type=Path, metavar="FILE", help="also write the table as Markdown")
+    add("--json", type=Path, metavar="FILE", help="also write the findings as JSON")
+    return parser.parse_args(arguments)
+
+
+def say(step: str) -> None:
+    print(f"perf-gate: {step}", file=sys.stderr, flush=True)
+
+
+def compare_revisions(base: Revision, head: Revision, options: argparse.Namespace) -> list[Finding]:
+    if 2 in options.levels and not shutil.which("valgrind"):
+        raise Refusal("level 2 needs valgrind; install it, or use --levels 1,3")
+    with tempfile.TemporaryDirectory(prefix="perf-gate-") as scratch:
+        programs = []
+        for side, revision in ("base", base), ("head", head):
+            say(f"building {revision}")
+            programs.append(Program(side, build(revision, Path(scratch, side))))
+        try:
+            comparison = Comparison(*programs)
+        except CaseFailed as failure:
+            raise Refusal(f"cannot list the cases of {failure}") from None
+
+        findings = []
+        if 1 in options.levels:
+            say("level 1: answers and work")
+            findings += comparison.answers_and_work()
+        if 2 in options.levels:
+            say("level 2: instructions")
+            findings += comparison.instructions(options.instruction_threshold)
+        if 3 in options.levels:
+            say("level 3: time")
+            # A copy, so that like the head it lies elsewhere in memory than the base.
+            control = Program("base", Path(shutil.copy(programs[0].path, scratch)))
+            findings += comparison.times(control, options.time_threshold, options.time_limit)
+        return findings + comparison.unshared
+
+
+def is_saved(name: str | None) -> bool:
+    return name is not None and (name.endswith(".json") or
+                                 (Path(name).exists() and not Path(name).is_dir()))
+
+
+def compare(options: argparse.Namespace, repository: Path) -> Summary:
+    if is_saved(options.base) != is_saved(options.head):
+        raise Refusal("give two saved files, or revisions, but not one of each")
+    if not is_saved(options.base):
+        base, head = resolve(repository, options.base), resolve(repository, options.head)
+        return Summary(str(base), str(head), compare_revisions(base, head, options))
+
+    if options.levels == {2}:
+        raise Refusal("saved files hold no instruction counts; use levels 1 and 3")
+    before, after = read_results(Path(options.base)), read_results(Path(options.head))
+    if before.context.get("cpu") != after.context.get("cpu"):
+        say("the files come from different CPUs, so their times say little about the code")
+    return Summary(options.base, options.head,
+                   compare_saved(before, after, options.levels, options.time_threshold))
+
+
+def check_outputs(options: argparse.Namespace) -> None:
+    """Before the work, so that a typing slip costs neither a run nor an input."""
+    inputs = [Path(name).resolve() for name in (options.base, options.head) if is_saved(name)]
+    for path in [path for path in (options.markdown, options.json) if path]:
+        if path.is_dir() or not path.parent.is_dir():
+            raise Refusal(f"cannot write {path}: name a file in a folder that exists")
+        if path.resolve() in inputs:
+            raise Refusal(f"{path} is an input; write to another file")
+
+
+def main(arguments: list[str], repository: Path = REPOSITORY) -> int:
+    options = parse(arguments)
+    check_outputs(options)
+    summary = compare(options, repository)
+    print(summary.text(), end="", flush=True)
+    if options.markdown:
+        options.markdown.write_text(summary.markdown(), encoding="utf-8")
+    if options.json:
+        options.json.write_text(summary.json(), encoding="utf-8")
+    return EXIT_STATUS[overall(summary.findings)]
+
+
+if __name__ == "__main__":
+    run_tool("perf-gate", main)

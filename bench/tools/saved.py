@@ -1,0 +1,48 @@
+"""The gate on two saved Google Benchmark files.
+
+They hold answers, work counts and times, but no instruction counts, no pairs and no control.
+"""
+
+import math
+
+from intervals import unpaired_ratio
+from results import Case, Results
+from verdicts import (WORK_COUNTS, Finding, Verdict, judge_answer, judge_presence, judge_time,
+                      judge_work)
+
+
+def _work(case: Case) -> dict[str, float]:
+    return {name: round(count) for name in WORK_COUNTS if (count := case.counter(name)) is not None}
+
+
+def _compare_time(name: str, base: Case, head: Case, threshold: float) -> Finding:
+    means = base.log_time(), head.log_time()
+    seconds = [math.exp(mean.value) if mean else 0.0 for mean in means]
+    if not means[0] or not means[1]:
+        return Finding(name, "time", Verdict.ZERO, seconds[0], seconds[1])
+    ratio = unpaired_ratio(means[0], means[1])
+    return Finding(name, "time", judge_time(ratio, None, threshold), seconds[0], seconds[1], ratio,
+                   note="needs --benchmark_repetitions" if ratio.high == math.inf else "")
+
+
+def compare_saved(base: Results, head: Results, levels: set[int],
+                  time_threshold: float) -> list[Finding]:
+    wrong = [Finding(name, "answer", Verdict.REGRESSION, note=f"head: {case.error}")
+             for name, case in head.cases.items() if case.is_wrong]
+    shared, unshared = judge_presence(base.cases, head.cases)
+    findings = []
+    for name in shared:
+        before, after = base.cases[name], head.cases[name]
+        if after.is_wrong:
+            continue
+        if before.error or after.error:
+            note = f"head: {after.error}" if after.error else f"base: {before.error}"
+            findings.append(Finding(name, "case", Verdict.SKIPPED, note=note))
+            continue
+        if 1 in levels:
+            if before.answer and after.answer:
+                findings.append(judge_answer(name, before.answer, after.answer))
+            findings += judge_work(name, _work(before), _work(after))
+        if 3 in levels:
+            findings.append(_compare_time(name, before, after, time_threshold))
+    return wrong + findings + unshared

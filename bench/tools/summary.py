@@ -1,0 +1,73 @@
+"""The gate's findings as text, Markdown and JSON."""
+
+import collections
+import json
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from intervals import CONFIDENCE, Ratio
+from tables import duration, markdown_table, markdown_text, plain, text_table
+from verdicts import Finding, Verdict, overall
+
+HEADER = ("case", "measure", "base", "head", "change", f"{CONFIDENCE:.0%} interval", "control",
+          "verdict", "note")
+HEADLINES = {Verdict.OK: "No regression", Verdict.REGRESSION: "Regression",
+             Verdict.INCONCLUSIVE: "Inconclusive"}
+
+
+def _value(measure: str, value: str | float | None) -> str:
+    if value is None or isinstance(value, str):
+        return value or ""
+    return duration(value) if measure == "time" else f"{value:,.0f}"
+
+
+def _percent(ratio: float) -> str:
+    return f"{ratio - 1:+.1%}"
+
+
+def _row(finding: Finding) -> list[str]:
+    ratio, control = finding.ratio, finding.control
+    has_interval = finding.measure == "time" and ratio and ratio.high < math.inf
+    verdict = finding.verdict.value
+    return [finding.case, finding.measure,
+            _value(finding.measure, finding.base), _value(finding.measure, finding.head),
+            _percent(ratio.estimate) if ratio else "",
+            f"{_percent(ratio.low)} to {_percent(ratio.high)}" if ratio and has_interval else "",
+            _percent(control.estimate) if control else "",
+            verdict.upper() if finding.verdict is Verdict.REGRESSION else verdict, finding.note]
+
+
+def _json_value(value: Any) -> Any:
+    if isinstance(value, Ratio):
+        return {key: bound if bound < math.inf else None for key, bound in vars(value).items()}
+    return value.value if isinstance(value, Verdict) else vars(value)
+
+
+@dataclass(frozen=True)
+class Summary:
+    base: str
+    head: str
+    findings: list[Finding]
+
+    def _rows(self) -> list[list[str]]:
+        """Regressions come first, then what is undecided."""
+        rank = {Verdict.REGRESSION: 0, Verdict.INCONCLUSIVE: 1}
+        return [_row(f) for f in sorted(self.findings, key=lambda f: rank.get(f.verdict, 2))]
+
+    def _headline(self) -> str:
+        tally = collections.Counter(finding.verdict for finding in self.findings)
+        counts = ", ".join(f"{tally[v]} {v.value}" for v in Verdict if tally[v])
+        return (f"{HEADLINES[overall(self.findings)]}: {self.head} against {self.base} "
+                f"({counts or 'nothing to compare'}).")
+
+    def text(self) -> str:
+        return f"{text_table(HEADER, self._rows())}\n{plain(self._headline())}\n"
+
+    def markdown(self) -> str:
+        table = markdown_table(HEADER, self._rows()) if self.findings else ""
+        return f"## Performance gate\n\n{markdown_text(self._headline())}\n\n{table}"
+
+    def json(self) -> str:
+        document = {"verdict": overall(self.findings), **vars(self)}
+        return json.dumps(document, default=_json_value, indent=2) + "\n"

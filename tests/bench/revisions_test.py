@@ -1,0 +1,76 @@
+"""The gate on git revisions, of a tiny project whose nqueens-gate is a shell script."""
+
+import shutil
+import unittest
+
+from errors import Refusal
+from revisions import commit_everything
+from support import ToolTest
+
+PROJECT = """\
+cmake_minimum_required(VERSION 3.22)
+project(tiny NONE)
+file(COPY nqueens-gate DESTINATION bin)
+add_custom_target(nqueens-gate)
+"""
+
+
+@unittest.skipUnless(shutil.which("git"), "needs git")
+class RevisionsTest(ToolTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.repository.mkdir()
+        (self.repository / "CMakeLists.txt").write_text(PROJECT)
+        self.write_program()
+        commit_everything(self.repository)
+
+    def write_program(self, cases: str = '"a": 1', nodes: int = 10, seconds: float = 1,
+                      first: str = "") -> None:
+        program = self.repository / "nqueens-gate"
+        program.write_text(f"""#!/bin/sh
+            {first}
+            case $1 in
+              list) echo '{{{cases}}}' ;;
+              work) echo '{{"answer": "92", "nodes": {nodes}}}' ;;
+              time) echo {seconds} ;;
+            esac""")
+        program.chmod(0o755)
+
+    def contents(self) -> dict[str, bytes]:
+        return {str(p): p.read_bytes() for p in self.repository.rglob("*") if p.is_file()}
+
+    def test_the_working_tree_is_compared_and_left_alone(self) -> None:
+        (self.repository / "untracked.cmake").write_text("")
+        (self.repository / "CMakeLists.txt").write_text(PROJECT + "include(untracked.cmake)")
+        self.write_program(nodes=11, seconds=1.15)
+        before = self.contents()
+        self.assertEqual(self.gate("HEAD", "--levels", "1,3"), (
+            1, {"a answer": "ok", "a nodes": "regression", "a time": "regression"}))
+        self.assertEqual(self.contents(), before)
+
+    def test_two_commits_ignore_the_working_tree(self) -> None:
+        self.write_program(cases='"a": 1, "b": 1', nodes=9)
+        commit_everything(self.repository)
+        self.write_program(nodes=99)
+        self.assertEqual(self.gate("HEAD~", "HEAD", "--levels", "1,3"), (
+            0, {"a answer": "ok", "a nodes": "better", "a time": "ok", "b case": "new"}))
+
+    def test_a_failing_head_is_a_regression_and_a_failing_base_is_skipped(self) -> None:
+        self.write_program(first='[ "$2" = a ] && exit 1')
+        self.assertEqual(self.gate("HEAD", "--levels", "1"), (1, {"a answer": "regression"}))
+        commit_everything(self.repository)
+        self.assertEqual(self.gate("HEAD", "HEAD~", "--levels", "1"), (3, {"a answer": "skipped"}))
+
+    def test_noise_that_outlasts_the_time_limit_is_inconclusive(self) -> None:
+        flag = f'"{self.folder}/flag"'
+        self.write_program(first=f'[ $1 = time ] && {{ rmdir {flag} && echo 2 || '
+                                 f'{{ mkdir {flag}; echo 0.5; }}; exit; }}')
+        self.assertEqual(self.gate("HEAD", "--levels", "3", "--time-limit", "0"),
+                         (3, {"a time": "inconclusive"}))
+
+    def test_an_unknown_revision_and_a_failed_build_are_refused(self) -> None:
+        with self.assertRaisesRegex(Refusal, "neither a file nor a commit"):
+            self.gate("nonsense")
+        (self.repository / "CMakeLists.txt").write_text('message(FATAL_ERROR "broken")')
+        with self.assertRaisesRegex(Refusal, "(?s)from the working tree.*broken"):
+            self.gate("HEAD", "--levels", "1")
