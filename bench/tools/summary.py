@@ -23,7 +23,7 @@ def _value(measure: str, value: str | float | None) -> str:
 
 
 def _percent(ratio: float) -> str:
-    return f"{ratio - 1:+.1%}"
+    return f"{round(ratio - 1, 3) + 0.0:+.1%}"  # Adding zero makes -0.0 positive.
 
 
 def _row(finding: Finding) -> list[str]:
