@@ -152,11 +152,12 @@ TEST(Bitboard, HasNoUnitsOnHopelessBoards) {
 TEST(Bitboard, CountsTheBlockedInstances) {
   const auto instances = blocked_instances();
   ASSERT_EQ(instances.size(), 40);
-  const auto targets = available_simd();
-  for (std::size_t i = 0; i < instances.size(); ++i) {
-    const auto& [name, board, solutions] = instances[i];
+  for (const auto& [name, board, solutions] : instances) {
     EXPECT_EQ(fastest_engine(board), EngineKind::kBitboard) << name;
-    EXPECT_EQ(total(*make_bitboard_engine(board), targets[i % targets.size()]), solutions) << name;
+    EXPECT_EQ(total(*make_bitboard_engine(board)), solutions) << name;
+  }
+  for (const Simd& simd : available_simd()) {
+    EXPECT_EQ(total(*make_bitboard_engine(instances[2].board), simd), 3) << simd.name;
   }
 }
 
