@@ -12,10 +12,15 @@
 namespace nqueens::cli {
 namespace {
 
-std::string examples_footer(std::string_view examples) {
-  if (examples.starts_with('\n')) examples.remove_prefix(1);
-  if (examples.ends_with('\n')) examples.remove_suffix(1);
-  return examples.empty() ? "" : "Examples:\n" + std::string(examples);
+std::string without_outer_newlines(std::string text) {
+  text.erase(text.find_last_not_of('\n') + 1);
+  return text.erase(0, text.find_first_not_of('\n'));
+}
+
+/// The examples are not CLI11's footer, since its newer versions reflow that and lose the columns.
+std::string help_with_examples(const CLI::App& app, std::string_view examples) {
+  return without_outer_newlines(app.help()) + "\n\nExamples:\n" +
+         without_outer_newlines(std::string(examples)) + '\n';
 }
 
 void describe(CLI::App& app, const Option& option) {
@@ -25,7 +30,7 @@ void describe(CLI::App& app, const Option& option) {
 
   if (option.is_positional()) {
     CLI::Option* added = app.add_option(names)->description(help);
-    if (option.repeatable) added->expected(-1)->take_all();
+    if (option.repeatable) added->expected(1, -1)->allow_extra_args()->take_all();
   } else if (option.value.empty()) {
     app.add_flag(names)->description(help)->disable_flag_override();
   } else {
@@ -42,7 +47,13 @@ Arguments collect(const CLI::App& app, const Command& command) {
     if (values.size() > 1 && !option.repeatable && !option.value.empty()) {
       throw std::invalid_argument(std::string(option.name) + " is given more than once");
     }
-    for (const std::string& value : values) arguments.add(option, value);
+    for (const std::string& value : values) {
+      if (!option.value.empty() && value.starts_with("--")) {  // As in "--checkpoint --json".
+        throw std::invalid_argument(std::string(option.name) + " needs a value before " +
+                                    quote(value));
+      }
+      arguments.add(option, value);
+    }
   }
   return arguments;
 }
@@ -50,7 +61,6 @@ Arguments collect(const CLI::App& app, const Command& command) {
 Request parse_command(const std::string& title, const Command& command,
                       std::vector<std::string> words) {
   CLI::App app(std::string(command.summary), title);
-  app.footer(examples_footer(command.examples));
   app.allow_extras();
   for (const Option& option : command.options) describe(app, option);
 
@@ -59,7 +69,7 @@ Request parse_command(const std::string& title, const Command& command,
   try {
     app.parse(words);
   } catch (const CLI::CallForHelp&) {
-    return {.reply = app.help()};
+    return {.reply = help_with_examples(app, command.examples)};
   } catch (const CLI::ParseError& error) {
     throw std::invalid_argument(error.what() + way_out);
   }
@@ -75,11 +85,10 @@ Request parse_command(const std::string& title, const Command& command,
 std::string overview(const Program& program) {
   CLI::App app(std::string(program.summary), std::string(program.name));
   app.add_flag("--version")->description("Print the version and exit");
-  app.footer(examples_footer(program.examples));
   for (const Command& command : program.commands) {
     app.add_subcommand(std::string(command.name), std::string(command.summary));
   }
-  return app.help();
+  return help_with_examples(app, program.examples);
 }
 
 bool is_word(const std::string& text) {

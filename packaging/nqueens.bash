@@ -6,7 +6,7 @@ _nqueens() {
   if [[ $previous == = ]]; then previous=${COMP_WORDS[COMP_CWORD - 2]}; fi  # As in --engine=spl
   if [[ $current == = ]]; then current=; fi
 
-  commands=$("$program" --help 2>/dev/null | sed -n '/^Subcommands:/,/^$/s/^  \([a-z]\+\).*/\1/p')
+  commands=$("$program" --help 2>/dev/null | sed -n '/^Subcommands:/I,/^$/s/^  \([a-z]\+\).*/\1/p')
   if [[ $'\n'$commands$'\n' == *$'\n'"${COMP_WORDS[1]}"$'\n'* ]]; then command=${COMP_WORDS[1]}; fi
 
   case $previous in

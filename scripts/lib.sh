@@ -50,10 +50,10 @@ require_packages() {
     fail "could not install the packages; $by_hand"
 }
 
-# Configures on first use, when the flags change, and when the checkout has moved.
+# Configures on first use, and again if the flags, the checkout's place or the packages change.
 configure() {
   local dir=$1 stamp="$root ${*:2}" generator=()
-  [[ -f $dir/.flags && $(<"$dir/.flags") == "$stamp" ]] && return
+  [[ $dir/.flags -nt /var/lib/dpkg/status && $(<"$dir/.flags") == "$stamp" ]] && return
   if ! grep -qsxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$dir/CMakeCache.txt"; then
     rm -rf "$dir/CMakeCache.txt" "$dir/CMakeFiles"
     if command -v ninja >/dev/null; then generator=(-G Ninja); fi

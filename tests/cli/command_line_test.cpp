@@ -75,6 +75,7 @@ TEST(CommandLine, RefusesABadOption) {
                    {{"8", "--threads", "-2"}, "not '-2'"},
                    {{"8", "--threads", "1000000"}, "not '1000000'"},
                    {{"8", "--threads"}, "--threads"},
+                   {{"8", "--checkpoint", "--json"}, "--checkpoint needs a value"},
                    {{"8", "-t", "1", "-t", "2"}, "--threads is given more than once"},
                    {{"8", "--engine", "magic"}, "'magic'"},
                    {{"8", "--simd", "mmx"}, "'mmx'"},
