@@ -80,6 +80,9 @@ class Parser {
     if (!piece.starts_with(kMagic) && !(may_be_torn && kMagic.starts_with(piece))) {
       refuse_as_no_checkpoint();
     }
+    if (piece.find('\r') != std::string_view::npos) {
+      throw std::invalid_argument("its lines end in CR alone; convert them to LF or CRLF");
+    }
     if (!may_be_torn) {
       throw std::invalid_argument(
           "its header is damaged; put the first line of another checkpoint of this job before it");

@@ -129,6 +129,7 @@ TEST_F(Reader, SkipsAUnitThatTheJobDoesNotHave) {
 
 TEST_F(Reader, RefusesWhatItCannotRead) {
   EXPECT_TRUE(contains(refusal("shopping list\n" + text), "not a checkpoint"));
+  EXPECT_TRUE(contains(refusal(replace_all(text, "\n", "\r")), "CR alone"));
   EXPECT_TRUE(contains(refusal("92"), "not a checkpoint"));
   EXPECT_TRUE(contains(refusal("nqueens-checkpoint 2 who knows\n"), "newer"));
   EXPECT_TRUE(contains(refusal(text + sealed("nqueens-checkpoint 2 who knows")), "newer"));
