@@ -58,7 +58,12 @@ Answer find_answer(const Counter& counter, const Arguments& arguments, parallel:
     answer.symmetries = parallel::count_symmetries(job, answer.result.sum);
     answer.result.seconds += stopwatch.seconds();
   };
-  run_interruptibly(task, interruption_message(job));
+  if (parallel::is_tiny(job)) {
+    task({});
+  } else {
+    const parallel::ThreadLimit limit(job.threads);
+    run_interruptibly(task, interruption_message(job));
+  }
   return answer;
 }
 
@@ -67,7 +72,6 @@ Answer find_answer(const Counter& counter, const Arguments& arguments, parallel:
 int count_with(const Counter& counter, const Arguments& arguments) {
   arguments.refuse_together(kProgress, {kNoProgress});
   const std::vector<parallel::Job> jobs = read_jobs(arguments);
-  const parallel::ThreadLimit limit(jobs.front().threads);
   bool is_hint_due = !arguments.has(kCheckpoint);
   for (const parallel::Job& job : jobs) {
     print_answer(arguments, job, find_answer(counter, arguments, job, is_hint_due));

@@ -35,14 +35,16 @@ Symmetries count_symmetries(const Job& job, core::Count all) {
   return {half_turn, quarter_turn, core::unique_count(n, all, half_turn, quarter_turn)};
 }
 
+bool is_tiny(const Job& job) { return job.board.size() < kSmallestSizeForThreads; }
+
 int useful_threads(const Job& job, core::UnitId units) {
-  if (job.board.size() < kSmallestSizeForThreads) return 1;
+  if (is_tiny(job)) return 1;
   return static_cast<int>(std::clamp<core::UnitId>(units, 1, job.threads));
 }
 
 void check_machine(const Job& job, core::EngineKind kind, const core::Engine& engine,
                    core::UnitId units) {
-  if (job.board.size() < kSmallestSizeForThreads) return;
+  if (is_tiny(job)) return;
   require_memory(useful_threads(job, units), engine.worker_bytes());
   const bool has_vector_code = kind != core::EngineKind::kReference && !job.simd.is_scalar();
   if (has_vector_code && job.board.size() >= kSmallestSizeToCheckSimd) {

@@ -43,6 +43,9 @@ struct Symmetries {
 /// Runs the two small searches. `all` is the total of the job's board, which must be empty.
 Symmetries count_symmetries(const Job& job, core::Count all);
 
+/// Whether the count is over so soon that starting any thread would be much of its time.
+bool is_tiny(const Job& job);
+
 /// The threads that are worth starting for this many of the job's units.
 int useful_threads(const Job& job, core::UnitId units);
 

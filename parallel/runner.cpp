@@ -37,7 +37,7 @@ class Run {
 
   RunResult execute() {
     std::jthread reporter;
-    if (options_.report) {
+    if (options_.report && !options_.report_only_at_end) {
       reporter = std::jthread([this](const std::stop_token& lanes_done) {
         guarded([&] { report_until(lanes_done); });
       });
@@ -45,6 +45,7 @@ class Run {
     for_each_lane(static_cast<int>(lanes_.size()),
                   [this](int lane) { guarded([&] { count_units(lanes_[lane]); }); });
     reporter = {};
+    if (options_.report && options_.report_only_at_end) guarded([this] { report(); });
     if (failure_) std::rethrow_exception(failure_);
 
     RunResult total;

@@ -34,6 +34,7 @@ struct RunOptions {
   /// Called several times a second, one call at a time, and once at the end, even of a run that is
   /// cancelled or fails. If it throws, the run stops and it is not called again.
   Reporter report{};
+  bool report_only_at_end = false;  ///< Saves starting a thread.
 };
 
 struct RunResult {

@@ -71,7 +71,8 @@ void Tally::count_here() {
   const RunOptions options{.threads = threads_,
                            .worker = {job_.simd},
                            .stop = job_.stop,
-                           .report = [this](auto units, double cost) { report(units, cost); }};
+                           .report = [this](auto units, double cost) { report(units, cost); },
+                           .report_only_at_end = is_tiny(job_)};
   try {
     const core::Work work = run(*engine_, *queue_, options).work;
     const std::lock_guard lock(mutex_);
