@@ -56,6 +56,7 @@ struct Claim {
   RunId run;
   core::Count count;
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted comparison.
   auto operator<=>(const Claim&) const = default;
 };
 

@@ -116,7 +116,7 @@ TEST(UnitQueue, GivesTheWantedUnitsInOrderInBatchesThatShrinkToOne) {
   EXPECT_TRUE(std::adjacent_find(units.begin(), units.end(), std::less_equal()) == units.end());
   EXPECT_TRUE(std::none_of(units.begin(), units.end(), [](UnitId unit) { return unit % 3 == 0; }));
   EXPECT_GT(sizes.front(), 4);
-  EXPECT_EQ(std::accumulate(sizes.end() - 16, sizes.end(), 0), 16);
+  EXPECT_EQ(std::accumulate(sizes.end() - 16, sizes.end(), std::size_t{0}), 16);
 }
 
 TEST(UnitQueue, LeavesNoIdleTail) {
