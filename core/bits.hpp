@@ -3,6 +3,7 @@
 
 #include <bit>
 #include <cassert>
+#include <cstddef>
 #include <cstdint>
 
 namespace nqueens::core {
@@ -40,6 +41,14 @@ constexpr Mask reversed(Mask set, int width) {
   Mask image = 0;
   for (; set != 0; set = without_first(set)) image |= line_bit(width - 1 - first_line(set));
   return image;
+}
+
+constexpr std::size_t divide_up(std::size_t count, std::size_t step) {
+  return (count + step - 1) / step;
+}
+
+constexpr std::size_t round_up(std::size_t count, std::size_t step) {
+  return divide_up(count, step) * step;
 }
 
 }  // namespace nqueens::core

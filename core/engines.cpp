@@ -5,6 +5,7 @@
 
 #include "core/bitboard/engine.hpp"
 #include "core/reference.hpp"
+#include "core/split/engine.hpp"
 
 namespace nqueens::core {
 
@@ -23,7 +24,9 @@ EngineKind engine_named(std::string_view name) {
                               choices);
 }
 
-EngineKind fastest_engine(const Board& /*board*/) { return EngineKind::kBitboard; }
+EngineKind fastest_engine(const Board& board) {
+  return board.is_constrained() || board.size() < 10 ? EngineKind::kBitboard : EngineKind::kSplit;
+}
 
 std::unique_ptr<Engine> make_engine(EngineKind kind, const Board& board) {
   switch (kind) {
@@ -32,7 +35,7 @@ std::unique_ptr<Engine> make_engine(EngineKind kind, const Board& board) {
     case EngineKind::kBitboard:
       return make_bitboard_engine(board);
     case EngineKind::kSplit:
-      break;
+      return std::make_unique<split::SplitEngine>(board);
   }
   throw std::invalid_argument("there is no such engine");
 }

@@ -13,7 +13,8 @@ namespace nqueens::core {
 enum class EngineKind { kReference, kBitboard, kSplit };
 
 /// Every engine, slowest first.
-inline constexpr std::array kEngineKinds{EngineKind::kReference, EngineKind::kBitboard};
+inline constexpr std::array kEngineKinds{EngineKind::kReference, EngineKind::kBitboard,
+                                         EngineKind::kSplit};
 
 /// As `--engine` takes it.
 std::string_view engine_name(EngineKind kind);

@@ -1,0 +1,98 @@
+#include "core/split/engine.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/split/plain.hpp"
+#include "core/split/tile_counter.hpp"
+
+namespace nqueens::core::split {
+namespace {
+
+/// Which of the ranges that start at `starts` holds `value`.
+std::size_t range_of(const std::vector<UnitId>& starts, UnitId value) {
+  assert(value < starts.back());
+  return std::upper_bound(starts.begin(), starts.end(), value) - starts.begin() - 1;
+}
+
+class FastWorker : public Worker {
+ public:
+  FastWorker(const SplitEngine& engine, const Board& board, Simd simd)
+      : tiles_(engine), counter_(board, simd) {}
+
+  Count count(UnitId unit, const Poll& poll) override {
+    return counter_.count(tiles_.at(unit), poll);
+  }
+  Work work() const override { return counter_.work(); }
+
+ private:
+  SplitEngine::Tiles tiles_;
+  TileCounter counter_;
+};
+
+class PlainWorker : public Worker {
+ public:
+  PlainWorker(const SplitEngine& engine, const Board& board) : tiles_(engine), board_(board) {}
+
+  Count count(UnitId unit, const Poll& poll) override {
+    return count_plainly(board_, tiles_.at(unit), poll);
+  }
+
+ private:
+  SplitEngine::Tiles tiles_;
+  Board board_;
+};
+
+}  // namespace
+
+SplitEngine::SplitEngine(const Board& board)
+    : board_(board),
+      units_(units_of(board)),
+      first_units_{0},
+      running_order_(units_->families().size()),
+      first_positions_{0} {
+  const int n = board.size();
+  for (const Family& family : units_->families()) {
+    first_units_.push_back(first_units_.back() + family.units);
+    const int first = family.odd_queens;
+    const int second = half_width(n, 1) - first;
+    costs_.push_back(family.cells_per_unit *
+                     (cost_of_cell(n, {first + n % 2, first}) + cost_of_cell(n, {second, second})));
+  }
+  std::iota(running_order_.begin(), running_order_.end(), 0);
+  std::stable_sort(running_order_.begin(), running_order_.end(),
+                   [&](std::size_t a, std::size_t b) { return costs_[a] > costs_[b]; });
+  for (const std::size_t family : running_order_) {
+    first_positions_.push_back(first_positions_.back() + units_->families()[family].units);
+  }
+}
+
+UnitId SplitEngine::unit_at(UnitId position) const {
+  const std::size_t turn = range_of(first_positions_, position);
+  return first_units_[running_order_[turn]] + (position - first_positions_[turn]);
+}
+
+std::size_t SplitEngine::worker_bytes() const { return most_bytes(board_.size()); }
+
+std::unique_ptr<Worker> SplitEngine::worker(const WorkerOptions& options) const {
+  return std::make_unique<FastWorker>(*this, board_, options.simd);
+}
+
+std::unique_ptr<Worker> SplitEngine::checker() const {
+  return std::make_unique<PlainWorker>(*this, board_);
+}
+
+std::size_t SplitEngine::family_of(UnitId unit) const { return range_of(first_units_, unit); }
+
+Tile SplitEngine::Tiles::at(UnitId unit) {
+  const std::size_t number = engine_.family_of(unit);
+  const Family& family = engine_.units_->families()[number];
+  if (!columns_ || family_ != number) {
+    columns_ = std::make_shared<ColumnSets>(engine_.units_->columns(family));
+    steps_at_ = engine_.units_->steps(family);
+    family_ = number;
+  }
+  return {steps_at_(unit - engine_.first_units_[number]), columns_};
+}
+
+}  // namespace nqueens::core::split

@@ -1,0 +1,49 @@
+// The split engine: numbers the tiles of the colour split, and counts them with the fast joins.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/board.hpp"
+#include "core/engine.hpp"
+#include "core/split/units.hpp"
+
+namespace nqueens::core::split {
+
+class SplitEngine : public Engine {
+ public:
+  explicit SplitEngine(const Board& board);
+
+  std::string unit_list() const override { return "split-1"; }
+  UnitId unit_count() const override { return first_units_.back(); }
+  UnitId unit_at(UnitId position) const override;
+  double cost(UnitId unit) const override { return costs_[family_of(unit)]; }
+  std::size_t worker_bytes() const override;
+  std::unique_ptr<Worker> worker(const WorkerOptions& options) const override;
+  std::unique_ptr<Worker> checker() const override;
+
+  /// Looks up units, and gives those of one family the same ColumnSets object.
+  class Tiles {
+   public:
+    explicit Tiles(const SplitEngine& engine) : engine_(engine) {}
+    Tile at(UnitId unit);
+
+   private:
+    const SplitEngine& engine_;
+    std::size_t family_ = 0;
+    std::shared_ptr<const ColumnSets> columns_;
+    UnitList::StepsAt steps_at_;
+  };
+
+ private:
+  std::size_t family_of(UnitId unit) const;
+
+  Board board_;
+  std::unique_ptr<UnitList> units_;
+  std::vector<UnitId> first_units_;  // of each family, and the end
+  std::vector<double> costs_;        // of one unit of each family
+  std::vector<std::size_t> running_order_;
+  std::vector<UnitId> first_positions_;  // of each family in running order, and the end
+};
+
+}  // namespace nqueens::core::split

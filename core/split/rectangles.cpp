@@ -1,0 +1,50 @@
+#include "core/split/rectangles.hpp"
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+
+namespace nqueens::core::split {
+namespace {
+
+/// A join pays for each set of either side as well as for each cell. Anything from 5 to 40 here
+/// timed alike at n = 20 to 22.
+constexpr std::size_t kIdleSets = 20;
+
+std::size_t cost(const Rectangle& rectangle) {
+  return (rectangle.target_sets.size() + kIdleSets) * (rectangle.query_sets.size() + kIdleSets);
+}
+
+std::vector<Mask> either(const std::vector<Mask>& a, const std::vector<Mask>& b) {
+  std::vector<Mask> sets;
+  sets.reserve(a.size() + b.size());
+  std::set_union(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(sets));
+  return sets;
+}
+
+}  // namespace
+
+Rectangle united(const Rectangle& a, const Rectangle& b) {
+  return {either(a.target_sets, b.target_sets), either(a.query_sets, b.query_sets)};
+}
+
+void simplify(std::vector<Rectangle>& rectangles) {
+  while (true) {
+    std::size_t best_gain = 0;
+    std::pair<std::size_t, std::size_t> best;
+    for (std::size_t second = 0; second < rectangles.size(); ++second) {
+      for (std::size_t first = 0; first < second; ++first) {
+        const std::size_t apart = cost(rectangles[first]) + cost(rectangles[second]);
+        const std::size_t together = cost(united(rectangles[first], rectangles[second]));
+        if (together + best_gain >= apart) continue;
+        best_gain = apart - together;
+        best = {first, second};
+      }
+    }
+    if (best_gain == 0) return;
+    rectangles[best.first] = united(rectangles[best.first], rectangles[best.second]);
+    rectangles.erase(rectangles.begin() + static_cast<std::ptrdiff_t>(best.second));
+  }
+}
+
+}  // namespace nqueens::core::split

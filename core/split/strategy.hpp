@@ -1,0 +1,45 @@
+// Which join counts a colour, and how. Every choice gives the same counts.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <optional>
+
+#include "core/split/join.hpp"
+
+namespace nqueens::core::split {
+
+enum class JoinKind { kDense, kSparse };
+
+/// Lets tests and benchmarks overrule the measured choices, as far as the joins' limits allow.
+struct Overrides {
+  std::optional<JoinKind> join = {};
+  std::optional<int> target_parity = {};
+  std::optional<int> head_queens = {};
+  std::optional<int> fixed_queens = {};
+  std::optional<int> sets_per_join = {};
+  std::optional<std::size_t> cache_bytes = {};
+  int cell_bits = kCellBits;
+};
+
+struct Strategy {
+  JoinKind join;
+  int target_parity;  ///< Of the columns of the targets' lattice.
+  int head_queens;
+
+  // These three bound the memory.
+  int fixed_queens;   ///< The queries are listed apart for each placement of their first queens.
+  int sets_per_join;  ///< How many target sets are listed and joined at once.
+  std::size_t cache_bytes;
+};
+
+/// `queens` is how many the colour has in the even and in the odd columns.
+Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Overrides& overrides);
+
+/// An upper bound on the memory that one thread uses.
+std::size_t most_bytes(int n);
+
+/// A colour's time for one cell, relative to other colours on the same board. For planning only.
+double cost_of_cell(int n, std::array<int, 2> queens);
+
+}  // namespace nqueens::core::split

@@ -1,0 +1,79 @@
+// The colour split. A diagonal holds squares of one colour, so the queens of the two colours
+// compete only for rows and columns. If the first colour takes rows R and columns C,
+//
+//     Q(n) = sum over R and C of First(R, C) * Second(~R, ~C)
+//
+// where each factor counts the ways to fill those lines on one colour's squares. A pair (R, C) is a
+// cell. This file says what a unit of that sum is; docs/algorithm.md explains the whole method.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <vector>
+
+#include "core/bits.hpp"
+
+namespace nqueens::core::split {
+
+/// A set of lines is cut into two halves, its even and its odd lines. Bit i of a half stands for
+/// line 2i + parity.
+constexpr int half_width(int n, int parity) { return (n + 1 - parity) / 2; }
+
+inline constexpr int kMaxHalfWidth = 16;
+
+/// The even lines that a half stands for.
+constexpr Mask spread_out(Mask half) {
+  half = (half | half << 8) & 0x00FF00FF;
+  half = (half | half << 4) & 0x0F0F0F0F;
+  half = (half | half << 2) & 0x33333333;
+  return (half | half << 1) & 0x55555555;
+}
+
+constexpr Mask interleave(Mask even_half, Mask odd_half) {
+  return spread_out(even_half) | spread_out(odd_half) << 1;
+}
+
+constexpr Mask half_of(Mask lines, int parity) {
+  Mask half = 0;
+  for (int i = 0; i < kMaxHalfWidth; ++i) half |= (lines >> (2 * i + parity) & 1) << i;
+  return half;
+}
+
+/// The rows that one colour fills, on the squares where (row + column) % 2 == parity.
+struct RowSet {
+  Mask rows = 0;
+  int parity = 0;
+
+  /// What is left for the other colour.
+  RowSet complement(int n) const { return {~rows & all_lines(n), 1 - parity}; }
+  bool operator==(const RowSet&) const = default;
+};
+
+struct HalfSet {
+  Mask columns = 0;
+  bool ties = true;  ///< Transposing a cell that has this half gives another cell that is counted.
+};
+
+/// The first colour's column sets: every even half with every odd half.
+struct ColumnSets {
+  std::array<std::vector<HalfSet>, 2> halves;
+
+  /// A cell stands for its transpose too, unless that is counted itself.
+  static int weight(HalfSet even, HalfSet odd) { return even.ties || odd.ties ? 1 : 2; }
+};
+
+/// A unit: every cell of some row sets and some column sets.
+struct Tile {
+  struct Step {
+    RowSet row_set;  ///< The first colour's.
+    int weight = 1;  ///< How many row sets it stands for, by symmetry.
+  };
+
+  static constexpr std::size_t kMostSteps = 32;
+
+  std::vector<Step> steps;
+  /// Shared by neighbouring units, which tells a worker that its preparations still hold.
+  std::shared_ptr<const ColumnSets> columns;
+};
+
+}  // namespace nqueens::core::split

@@ -1,0 +1,85 @@
+#include "core/split/tile_counter.hpp"
+
+namespace nqueens::core::split {
+
+TileCounter::TileCounter(const Board& board, Simd simd, const Overrides& overrides)
+    : board_(board), workspace_{simd, overrides, {}, {}} {}
+
+Count TileCounter::count(const Tile& tile, const Poll& poll) {
+  assert(tile.steps.size() <= Tile::kMostSteps);
+  double done = 0;
+  const Pulse pulse = [&] { poll(done); };
+  if (prepared_for_ != tile.columns) prepare(tile, pulse);
+  for (auto& tables : set_aside_) tables.clear();  // an abandoned tile may have left some
+
+  Count sum = 0;
+  int owed_weight = 0;  // of the row sets that are filled, but not yet multiplied out
+  for (const auto [row_set, weight] : tile.steps) {
+    pulse();
+    const bool is_deferred = weight == owed_weight && set_aside_before(row_set);
+    if (!is_deferred && owed_weight != 0) sum += multiply_out() * owed_weight;
+    owed_weight = fill(row_set, pulse) || is_deferred ? weight : 0;
+    done += 1.0 / static_cast<double>(tile.steps.size());
+  }
+  return owed_weight == 0 ? sum : sum + multiply_out() * owed_weight;
+}
+
+void TileCounter::prepare(const Tile& tile, const Pulse& pulse) {
+  prepared_for_.reset();  // in case the pulse throws
+  for (auto& colour : colours_) colour.reset();
+  for (const int colour : {0, 1})
+    colours_[colour].emplace(board_, *tile.columns, colour, workspace_, pulse);
+  products_.assign(board_, *tile.columns, *colours_[0], *colours_[1], pulse);
+  prepared_for_ = tile.columns;
+}
+
+/// Returns false if the row set plainly has no solution.
+bool TileCounter::fill(RowSet row_set, const Pulse& pulse) {
+  const std::array row_sets{row_set, row_set.complement(board_.size())};
+  // The colour with more queens first: it is the one that may prove empty.
+  const int crowded = colours_[0]->queens() >= colours_[1]->queens() ? 0 : 1;
+  for (const int colour : {crowded, 1 - crowded}) {
+    colours_[colour]->fill(row_sets[colour], pulse);
+    if (colours_[colour]->is_empty()) return false;
+  }
+  return true;
+}
+
+/// While one colour's table stays, the other's are added up, to be multiplied with it once. Returns
+/// false if that cannot go on into this row set.
+bool TileCounter::set_aside_before(RowSet row_set) {
+  const std::array row_sets{row_set, row_set.complement(board_.size())};
+  for (const int staying : {0, 1}) {
+    const Colour& changing = *colours_[1 - staying];
+    if (colours_[staying]->holds(row_sets[staying]) && set_aside_[staying].empty() &&
+        !changing.has_carries()) {
+      changing.add_to(set_aside_[1 - staying]);
+      return true;
+    }
+  }
+  return false;
+}
+
+Count TileCounter::multiply_out() {
+  Count sum = 0;
+  if (colours_[0]->has_carries() || colours_[1]->has_carries()) {
+    std::array<std::vector<std::uint64_t>, 2> wide;
+    for (const int colour : {0, 1}) {
+      wide[colour].assign(set_aside_[colour].begin(), set_aside_[colour].end());
+      colours_[colour]->add_to(wide[colour]);
+    }
+    sum = products_.sum<Count>(wide[0], wide[1]);
+  } else if (!set_aside_[0].empty()) {
+    colours_[0]->add_to(set_aside_[0]);
+    sum = products_.sum<std::uint64_t>(set_aside_[0], colours_[1]->cells());
+  } else if (!set_aside_[1].empty()) {
+    colours_[1]->add_to(set_aside_[1]);
+    sum = products_.sum<std::uint64_t>(colours_[0]->cells(), set_aside_[1]);
+  } else {
+    sum = products_.sum<std::uint64_t>(colours_[0]->cells(), colours_[1]->cells());
+  }
+  for (auto& tables : set_aside_) tables.clear();
+  return sum;
+}
+
+}  // namespace nqueens::core::split

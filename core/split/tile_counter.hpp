@@ -1,0 +1,36 @@
+// Counts a tile with the fast joins: for each row set, fills the two colours' tables, and sums the
+// products of their cells.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/split/colour.hpp"
+#include "core/split/products.hpp"
+
+namespace nqueens::core::split {
+
+class TileCounter {
+ public:
+  TileCounter(const Board& board, Simd simd, const Overrides& overrides = {});
+
+  Count count(const Tile& tile, const Poll& poll);
+  const Work& work() const { return workspace_.work; }
+
+ private:
+  void prepare(const Tile& tile, const Pulse& pulse);
+  bool fill(RowSet row_set, const Pulse& pulse);
+  bool set_aside_before(RowSet row_set);
+  Count multiply_out();
+
+  Board board_;
+  Workspace workspace_;
+  std::shared_ptr<const ColumnSets> prepared_for_;
+  std::array<std::optional<Colour>, 2> colours_;
+  Products products_;
+  std::array<std::vector<std::uint32_t>, 2> set_aside_;  // sums of tables not yet multiplied
+};
+
+}  // namespace nqueens::core::split
