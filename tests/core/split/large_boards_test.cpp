@@ -59,8 +59,8 @@ TEST(LargeBoards, AgreeWithThePlainSplitWhereOneColourIsCrowded) {
 
 TEST(LargeBoards, CarryOutOfACellAtItsRealWidth) {
   const Board board(32);
-  const RowSet rows{interleave(0xD24B, 0xD24B), 0};
-  const Tile tile{{{rows}}, std::make_shared<ColumnSets>(ColumnSets{{{{{0xE427}}, {{0xE427}}}}})};
+  const RowSet rows{interleave(0xE427, 0xE427), 0};
+  const Tile tile{{{rows}}, std::make_shared<ColumnSets>(ColumnSets{{{{{0xAAAA}}, {{0xAAAA}}}}})};
   const Count expected = count_plainly(board, tile, never_stop);
   ASSERT_NE(expected, 0U);
   const Pulse pulse = [] {};
