@@ -5,15 +5,17 @@
 //   list       every case's name, and the threads that it uses
 //   work CASE  its answer and work counts
 //   once CASE  null, after one call of nqueens_measured, for valgrind to count
-//   time CASE  the seconds that one run takes, after one to warm up
+//   time CASE  the seconds of its fastest run, out of a few
 // The status is 1 for a wrong answer, 2 for bad arguments, and 3 for a case that is not there.
 #include <algorithm>
 #include <cstdio>
 #include <exception>
+#include <limits>
 #include <string>
 #include <vector>
 
 #include "bench/case.hpp"
+#include "bench/split_cases.hpp"
 #include "parallel/stopwatch.hpp"
 
 /// Valgrind finds this by name, so it must be neither mangled nor inlined.
@@ -40,12 +42,16 @@ Case count_case(EngineKind kind, core::Simd simd, int n, int threads = 1) {
 /// Each takes some milliseconds: many short pairs see through noise better than a few long ones.
 /// Even and odd n have symmetries of their own, so both are here.
 std::vector<Case> gate_cases() {
-  std::vector<Case> cases;
+  std::vector<Case> cases = list_cases();
   cases.push_back(count_case(EngineKind::kBitboard, core::scalar_simd(), 12));
   for (const core::Simd simd : gated_targets()) {
     cases.push_back(count_case(EngineKind::kBitboard, simd, 13));
+    cases.push_back(count_case(EngineKind::kSplit, simd, 14));
+    cases.push_back(count_case(EngineKind::kSplit, simd, 15));
+    for (Case& join : join_cases(simd)) cases.push_back(std::move(join));
   }
   cases.push_back(count_case(EngineKind::kBitboard, core::best_simd(), 14, 2));
+  cases.push_back(count_case(EngineKind::kSplit, core::best_simd(), 15, 2));
   return cases;
 }
 
@@ -56,6 +62,20 @@ std::string list(const std::vector<Case>& cases) {
     members += "\": " + std::to_string(listed.threads);
   }
   return "{" + members + "}";
+}
+
+/// Cold caches and interruptions only ever add time, so the fastest run says most about the code.
+double fastest_seconds(const std::function<void()>& run_once) {
+  constexpr int kFewestRuns = 2;
+  constexpr double kShortestSeconds = 0.012;
+  double fastest = std::numeric_limits<double>::infinity();
+  const parallel::Stopwatch all_runs;
+  for (int runs = 0; runs < kFewestRuns || all_runs.seconds() < kShortestSeconds; ++runs) {
+    const parallel::Stopwatch this_run;
+    run_once();
+    fastest = std::min(fastest, this_run.seconds());
+  }
+  return fastest;
 }
 
 std::string measure(std::string_view command, const Case& measured) {
@@ -69,11 +89,9 @@ std::string measure(std::string_view command, const Case& measured) {
            std::to_string(outcome.work.pairs) + "}";
   }
   const auto run_once = [&] { check(measured, run(false)); };
+  if (command == "time") return std::to_string(fastest_seconds(run_once));
   nqueens_measured(run_once);
-  if (command == "once") return "null";
-  const parallel::Stopwatch stopwatch;
-  run_once();
-  return std::to_string(stopwatch.seconds());
+  return "null";
 }
 
 int run_command(const std::vector<std::string_view>& words) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "bench/split_cases.hpp"
 #include "core/bitboard/engine.hpp"
 #include "parallel/machine.hpp"
 
@@ -35,7 +36,7 @@ std::string count_name(const std::string& family, EngineKind kind, core::Simd si
 
 void add_counts(std::vector<SuiteCase>& cases) {
   for (int n = kSmallestSize; n <= kLargestReference; ++n) cases.push_back(reference_case(n));
-  for (const EngineKind kind : {EngineKind::kBitboard}) {
+  for (const EngineKind kind : {EngineKind::kBitboard, EngineKind::kSplit}) {
     for (const core::Simd simd : core::available_simd()) {
       for (int n = kSmallestSize; n <= largest_size(kind, simd); ++n) {
         cases.push_back(count_case(count_name("count", kind, simd, n), kind, simd, n));
@@ -53,7 +54,7 @@ std::vector<int> thread_counts(int cpus) {
 }
 
 void add_threads(std::vector<SuiteCase>& cases, int cpus) {
-  for (const EngineKind kind : {EngineKind::kBitboard}) {
+  for (const EngineKind kind : {EngineKind::kBitboard, EngineKind::kSplit}) {
     for (const core::Simd simd : core::available_simd()) {
       const int n = largest_size(kind, simd) - 1;
       for (const int threads : thread_counts(cpus)) {
@@ -89,6 +90,18 @@ void add_bitboard_variants(std::vector<SuiteCase>& cases, int cpus) {
   }
 }
 
+void add_split_cases(std::vector<SuiteCase>& cases) {
+  const auto add_parts = [&](std::vector<Case> parts) {
+    for (Case& part : parts) {
+      part.name = "part/" + part.name;
+      cases.push_back({std::move(part), /*finds_solutions=*/false});
+    }
+  };
+  add_parts(list_cases());
+  for (const core::Simd simd : core::available_simd()) add_parts(join_cases(simd));
+  for (Case& unit : sample_units(core::best_simd())) cases.push_back({std::move(unit)});
+}
+
 }  // namespace
 
 SuiteCase reference_case(int n) {
@@ -103,6 +116,7 @@ std::vector<SuiteCase> suite_cases() {
   add_counts(cases);
   add_threads(cases, cpus);
   add_bitboard_variants(cases, cpus);
+  add_split_cases(cases);
   return cases;
 }
 

@@ -19,7 +19,7 @@ class GateProgramTest(unittest.TestCase):
     def test_every_case_gets_its_answer(self) -> None:
         work = {case: self.program.work(case) for case in self.program.cases()}
         self.assertEqual(work["bitboard/scalar/n:12"]["answer"], "14200")
-        for count in ["nodes"]:
+        for count in "nodes", "vectors", "pairs":
             self.assertGreater(sum(counts[count] for counts in work.values()), 0)
 
     def test_a_case_is_timed_and_an_unknown_one_is_unavailable(self) -> None:

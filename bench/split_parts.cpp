@@ -1,0 +1,139 @@
+// The split's kernels, each on its own, on the even squares of fixed rows and every column set.
+//
+// A list's answer is how many placements it holds, and a join's is how many pairs it found. The
+// expected values are from plain backtracking over those squares.
+#include <algorithm>
+#include <numeric>
+
+#include "bench/split_cases.hpp"
+#include "core/split/colour.hpp"
+
+namespace nqueens::bench {
+namespace {
+
+namespace split = core::split;
+using core::Mask;
+
+void no_pulse() {}
+
+std::vector<Mask> every_set(int width, int members) {
+  std::vector<Mask> sets;
+  for (Mask set = 0; set <= core::all_lines(width); ++set) {
+    if (std::popcount(set) == members) sets.push_back(set);
+  }
+  return sets;
+}
+
+// The lists are those of six even rows of this board.
+constexpr int kListSize = 26;
+constexpr Mask kListRows = 0x0505041;
+constexpr core::Count kListPlacements = 225'434;
+
+std::size_t count_targets(const split::Lattice& lattice, const split::SetIndex& sets) {
+  const auto list = split::list_targets(lattice, sets, split::TargetFormat(kListSize), no_pulse);
+  return list.targets.size() - std::ranges::count(list.targets, split::kPadding);
+}
+
+std::size_t count_dense_queries(const split::Lattice& lattice, const split::SetIndex& sets) {
+  const auto list = split::list_dense_queries(lattice, sets, /*head_queens=*/1, no_pulse);
+  std::size_t entries = 0;
+  for (const auto& head : list.heads) {
+    entries += head.entries.size() - std::ranges::count(head.entries, 0);
+  }
+  return entries / list.lookups();
+}
+
+std::size_t count_sparse_queries(const split::Lattice& lattice, const split::SetIndex& sets) {
+  const std::vector<int> moments(sets.size());
+  const auto list = split::list_sparse_queries(lattice, sets, moments, /*head_queens=*/2, no_pulse);
+  std::size_t tails = 0;
+  for (const auto& head : list.heads) tails += head.tails;
+  return tails;
+}
+
+Case list_case(const std::string& name, decltype(&count_targets) count) {
+  const auto prepare = [count]() -> Run {
+    split::Lattice lattice(core::Board(kListSize), {kListRows, 0}, 0);
+    lattice.sort_middle_first();
+    const split::SetIndex sets(every_set(lattice.width, lattice.queens()), lattice.width);
+    return [=](bool) { return Outcome{count(lattice, sets)}; };
+  };
+  return {name + "/n:" + std::to_string(kListSize), kListPlacements, prepare};
+}
+
+constexpr int kJoinSize = 22;
+
+/// Two, since a table is not filled again for the rows that it holds.
+using RowSets = std::array<Mask, 2>;
+
+split::ColumnSets every_column_set(Mask rows) {
+  split::ColumnSets columns;
+  for (const int parity : {0, 1}) {
+    const int queens = std::popcount(split::half_of(rows, parity));
+    for (const Mask half : every_set(split::half_width(kJoinSize, parity), queens)) {
+      columns.halves[parity].push_back({half});
+    }
+  }
+  return columns;
+}
+
+/// Fills one colour's table as the engine would. Its lists are cached, so only the join is left.
+class Joiner {
+ public:
+  Joiner(split::JoinKind join, core::Simd simd, RowSets row_sets, const split::ColumnSets& columns)
+      : row_sets_(row_sets),
+        workspace_{simd, {.join = join}, {}, {}},
+        colour_(core::Board(kJoinSize), columns, 0, workspace_, no_pulse),
+        readers_(colour_.cells().size()) {
+    for (const split::HalfSet even : columns.halves[0]) {
+      for (const split::HalfSet odd : columns.halves[1]) {
+        ++readers_[colour_.cell_of(even.columns, odd.columns)];
+      }
+    }
+    run();
+  }
+
+  Outcome run() {
+    workspace_.work = {};
+    std::uint32_t pairs = 0;
+    for (const Mask rows : row_sets_) {
+      colour_.fill({rows, 0}, no_pulse);
+      pairs = std::inner_product(readers_.begin(), readers_.end(), colour_.cells().begin(), pairs);
+    }
+    return {pairs, workspace_.work};
+  }
+
+ private:
+  RowSets row_sets_;
+  split::Workspace workspace_;
+  split::Colour colour_;
+  std::vector<std::uint16_t> readers_;  // How many column sets share each cell.
+};
+
+Case join_case(const std::string& name, split::JoinKind join, core::Simd simd, RowSets row_sets,
+               core::Count pairs) {
+  const auto prepare = [=]() -> Run {
+    const auto joiner =
+        std::make_shared<Joiner>(join, simd, row_sets, every_column_set(row_sets[0]));
+    return [joiner](bool) { return joiner->run(); };
+  };
+  return {describe(name, simd, kJoinSize), pairs, prepare};
+}
+
+}  // namespace
+
+std::vector<Case> list_cases() {
+  return {list_case("target_list", count_targets),
+          list_case("dense_query_list", count_dense_queries),
+          list_case("sparse_query_list", count_sparse_queries)};
+}
+
+std::vector<Case> join_cases(core::Simd simd) {
+  // Twelve queens and fourteen: each join gets a colour that the engine would give it.
+  return {join_case("dense_join", split::JoinKind::kDense, simd, {0x2d2d2d, 0x369a65},
+                    2'706'940 + 2'493'683),
+          join_case("sparse_join", split::JoinKind::kSparse, simd, {0x1b6d9b, 0x1b6db6},
+                    81'734 + 42'850)};
+}
+
+}  // namespace nqueens::bench
