@@ -24,10 +24,6 @@ EngineKind engine_named(std::string_view name) {
                               choices);
 }
 
-EngineKind fastest_engine(const Board& board) {
-  return board.is_constrained() || board.size() < 10 ? EngineKind::kBitboard : EngineKind::kSplit;
-}
-
 std::unique_ptr<Engine> make_engine(EngineKind kind, const Board& board) {
   switch (kind) {
     case EngineKind::kReference:
