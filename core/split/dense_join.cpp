@@ -209,13 +209,9 @@ class DenseJoin {
 
   /// The targets of one layer that a tail is compatible with.
   HWY_INLINE Plane partners(const std::uint16_t* tail, int slot) const {
-    const auto* table = reinterpret_cast<const char*>(&table_[0][slot]);
-    const auto entry = [&](int lookup) {
-      return reinterpret_cast<const Plane*>(table +
-                                            tail[lookup] * (sizeof(table_[0]) / kEntryScale));
-    };
-    Plane allowed = *entry(0);
-    for (int lookup = 1; lookup < Lookups; ++lookup) allowed = hn::And(allowed, *entry(lookup));
+    Plane allowed = look_up(table_.data(), tail[0], slot);
+    for (int i = 1; i < Lookups; ++i)
+      allowed = hn::And(allowed, look_up(table_.data(), tail[i], slot));
     return allowed;
   }
 
@@ -307,8 +303,7 @@ class DenseJoin {
   static constexpr std::array<Target, kTargetsPerByte> kIdle{
       kPadding, kPadding, kPadding, kPadding, kPadding, kPadding, kPadding, kPadding};
 
-  alignas(64)
-      std::array<std::array<Plane, kPassLayers>, table_entry(Lookups, 0, 0, kMaxHalfWidth)> table_;
+  alignas(64) std::array<PassPlanes, table_entry(Lookups, 0, 0, kMaxHalfWidth)> table_;
   const Join& join_;
   const DenseQueries& queries_;
   std::vector<Run> runs_;

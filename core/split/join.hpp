@@ -26,6 +26,7 @@ struct JoinScratch {
   std::array<TargetList, kMaxHalfWidth + 1> targets;  ///< Those that each depth of a head allows.
   std::vector<std::uint64_t> byte_counts;
   PackedTargets packed;
+  std::vector<std::vector<Target>> sifted;  ///< For each of some heads.
 };
 
 struct Join {
@@ -47,7 +48,8 @@ struct Join {
   }
 };
 
-/// Counts the pairs by the vector, without visiting them.
+/// Counts the pairs by the vector, without visiting them. It keeps its packed targets in `packed`,
+/// and looks there first, unless that is null.
 void dense_join(Simd simd, const Join& join, const DenseQueries& queries, PackedByHead* packed);
 
 /// Finds the pairs one by one, which is quicker when they are few. There may be at most

@@ -33,6 +33,16 @@ inline constexpr int kLayerTargets = 8 * kPlaneBytes;
 /// The joins take this many layers at once, to share the cost of reading a query. With more, their
 /// tables would leave the level 1 cache.
 inline constexpr int kPassLayers = kPlaneBytes >= 64 ? 1 : 2;
+inline constexpr int kPassTargets = kPassLayers * kLayerTargets;
+
+/// One entry of a table: a plane for each layer of a pass.
+using PassPlanes = std::array<Plane, kPassLayers>;
+
+/// `entry` is an index times kEntryScale.
+HWY_INLINE Plane look_up(const PassPlanes* table, std::size_t entry, int slot) {
+  const auto* first = reinterpret_cast<const char*>(&table[0][slot]);
+  return *reinterpret_cast<const Plane*>(first + entry * (sizeof(PassPlanes) / kEntryScale));
+}
 
 HWY_INLINE Plane load(const std::uint64_t* words) { return hn::LoadU(Words(), words); }
 HWY_INLINE void store(Plane plane, std::uint64_t* words) { hn::StoreU(plane, Words(), words); }

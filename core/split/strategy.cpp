@@ -1,5 +1,5 @@
-// The choices were made by timing each alternative on samples of every kind of unit at n = 19 to
-// 28, with AVX2 on Zen 3.
+// The choices were made by timing each alternative on samples of every kind of unit at n = 18 to
+// 26, with AVX2 on Zen 3.
 #include "core/split/strategy.hpp"
 
 #include <algorithm>
@@ -15,31 +15,42 @@ constexpr double kLongestList = 2e6;
 
 std::size_t cache_bytes(int n) { return (n <= 22 ? 32 : n <= 24 ? 64 : 256) * kMegabyte; }
 
-/// The joins are level when the colour has about six queens more than the other.
+/// The more queens a colour has over the other, the fewer of its pairs are compatible.
 JoinKind faster_join(int n, std::array<int, 2> queens) {
-  return 2 * (queens[0] + queens[1]) - n >= 6 ? JoinKind::kSparse : JoinKind::kDense;
+  const int all = queens[0] + queens[1];
+  const int surplus = all - (n - all);
+  return surplus >= (all >= 13 ? 5 : 8) ? JoinKind::kSparse : JoinKind::kDense;
 }
 
 int better_target_parity(JoinKind join, std::array<int, 2> queens, int colour) {
+  // The longer list fills the vectors better, and the shorter query needs fewer lookups.
+  if (queens[0] > queens[1] && (join == JoinKind::kSparse || queens[1] <= 5)) return 0;
   // Tiles cut the odd columns, and the sparse join pays most for its targets.
   if (join == JoinKind::kSparse) return 1;
-  // Short lists fill the lanes badly, and short queries need fewer lookups.
-  if (queens[0] > queens[1] && queens[1] <= 5) return 0;
   // The odd rows have the same few shapes throughout a family, so their packing is used again.
   return 1 - colour;
 }
 
-int better_head(JoinKind join, std::array<int, 2> queens, int query_queens) {
+double list_length(int queens, int width) {
+  double placements = typical_placements(queens, width);
+  for (int i = 0; i < queens; ++i) placements *= static_cast<double>(width - i) / (i + 1);
+  return placements;
+}
+
+int better_head(JoinKind join, int query_queens, int target_queens, int target_width) {
   // A queen of the head strikes out two targets in three, but cuts every run into short ones.
-  if (join == JoinKind::kDense) return std::min(queens[0], queens[1]) - 5;
-  return query_queens - 4;
+  if (join == JoinKind::kDense) return std::min(query_queens, target_queens) - 5;
+  // The shorter tail needs one more queen in the head, which must still leave a few vectors full.
+  const int short_head = query_queens - kMostSparseLookups;
+  const double targets_left = list_length(target_queens, target_width) * std::pow(0.27, short_head);
+  return targets_left > 2000 ? short_head + 1 : short_head;
 }
 
 int queens_to_fix(int queens, int width) {
-  double placements = typical_placements(queens, width);
-  for (int i = 0; i < queens; ++i) placements *= static_cast<double>(width - i) / (i + 1);
   int fixed = 0;
-  for (; placements > kLongestList; ++fixed) placements /= std::max(width - 3 * fixed, 2);
+  for (double length = list_length(queens, width); length > kLongestList; ++fixed) {
+    length /= std::max(width - 3 * fixed, 2);
+  }
   return fixed;
 }
 
@@ -50,9 +61,11 @@ Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Ove
   const int parity = overrides.target_parity.value_or(better_target_parity(join, queens, colour));
   const int query_queens = queens[1 - parity];
   const int longest_tail = join == JoinKind::kDense ? 2 * kMostDenseLookups : kMostSparseLookups;
-  const int head =
-      std::clamp(overrides.head_queens.value_or(better_head(join, queens, query_queens)),
-                 std::max(query_queens - longest_tail, 0), query_queens);
+  const int head = std::clamp(overrides.head_queens.value_or(better_head(
+                                  join, query_queens, queens[parity], half_width(n, parity))),
+                              std::max(query_queens - longest_tail,
+                                       join == JoinKind::kSparse ? std::min(query_queens, 1) : 0),
+                              query_queens);
   const int fixed =
       overrides.fixed_queens.value_or(queens_to_fix(query_queens, half_width(n, 1 - parity)));
 

@@ -69,14 +69,13 @@ class Clashes {
   Clashes(const Lattice& queries, const Lattice& targets, TargetFormat format);
 
   /// A queen past the last row clashes with padding alone, which lets kernels assume a full count.
-  const std::array<Clash, kMaxHalfWidth>& row(int queen) const { return squares_[queen]; }
   Clash at(int queen, int column) const { return squares_[queen][column]; }
 
   TargetFormat format() const { return format_; }
 
  private:
   TargetFormat format_;
-  std::array<std::array<Clash, kMaxHalfWidth>, kMaxHalfWidth + 3> squares_;
+  std::array<std::array<Clash, kMaxHalfWidth>, kMaxHalfWidth + 4> squares_;
 };
 
 }  // namespace nqueens::core::split
