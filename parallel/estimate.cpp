@@ -1,15 +1,16 @@
 #include "parallel/estimate.hpp"
 
-#include <algorithm>
 #include <atomic>
 #include <cmath>
+#include <future>
 #include <numeric>
-#include <optional>
 #include <random>
 #include <stdexcept>
 #include <vector>
 
 #include "parallel/cancel.hpp"
+#include "parallel/probe.hpp"
+#include "parallel/stopwatch.hpp"
 
 namespace nqueens::parallel {
 namespace {
@@ -18,8 +19,9 @@ using core::UnitId;
 
 constexpr std::size_t kProbes = 987;
 constexpr std::size_t kProbeStride = 610;  // Fibonacci numbers: any first few probes spread evenly.
-constexpr double kProbesPerThread = 40;    // At least about this many fit in the budget.
-constexpr double kOvertime = 2.5;
+constexpr double kProbesPerThread = 50;    // About this many fit in the budget, if units are short.
+constexpr double kLongestProbe = 0.005;    // Of the total cost.
+constexpr double kOvertime = 1.8;  // A probe that is under way may run on to this many budgets.
 
 // The same count on a shared machine varies by about this much from one minute to the next.
 constexpr double kMachineNoise = 0.15;
@@ -52,82 +54,47 @@ Sample draw_sample(const core::Engine& engine, const std::stop_token& stop) {
   return sample;
 }
 
-/// An engine whose units are the probes, so that the runner can spread them over the threads.
-class Probes : public core::Engine {
- public:
-  Probes(const core::Engine& engine, const Sample& sample, double budget)
-      : engine_(engine), sample_(sample), budget_(budget), paces_(kProbes) {}
-
-  std::string unit_list() const override { return "probes"; }
-  UnitId unit_count() const override { return kProbes; }
-  std::size_t worker_bytes() const override { return engine_.worker_bytes(); }
-  std::unique_ptr<core::Worker> checker() const override { return worker({}); }
-  std::unique_ptr<core::Worker> worker(const core::WorkerOptions& options) const override {
-    return std::make_unique<Prober>(*this, engine_.worker(options));
-  }
-
-  /// Seconds for one unit of cost, from each probe that ran.
-  std::vector<double> paces() const {
-    std::vector<double> measured;
-    for (const auto& pace : paces_) {
-      if (pace) measured.push_back(*pace);
+/// Seconds for one unit of cost, from each probe that there is time for.
+std::vector<double> measure_paces(const core::Engine& engine, const Sample& sample,
+                                  const RunOptions& options, double budget) {
+  const Stopwatch stopwatch;
+  const auto must_end = [&] {
+    throw_if_stopped(options.stop);
+    return stopwatch.seconds() > budget * kOvertime;
+  };
+  std::atomic<std::size_t> next = 0;
+  std::atomic<double> cost_probed = 0;  // A short count needs no more time than it would take.
+  const auto run_probes = [&] {
+    const auto worker = engine.worker(options.worker);
+    std::vector<double> paces;
+    for (std::size_t i = next++; i < kProbes; i = next++) {
+      const ProbePlan plan{.position = sample.positions[i],
+                           .stride = static_cast<UnitId>(options.threads),
+                           .enough_seconds = budget / kProbesPerThread,
+                           .enough_cost = sample.total_cost * kLongestProbe};
+      const auto [whole, warm] = probe(engine, *worker, plan, must_end);
+      if (warm.cost > 0) paces.push_back(warm.seconds / warm.cost);
+      if ((cost_probed += whole.cost) >= sample.total_cost || stopwatch.seconds() > budget) break;
     }
-    return measured;
-  }
-
- private:
-  struct Prober : core::Worker {
-    Prober(const Probes& owner, std::unique_ptr<core::Worker> real)
-        : probes(owner), worker(std::move(real)) {}
-    core::Count count(UnitId probe, const core::Poll& poll) override {
-      probes.measure(probe, *worker, poll);
-      return 0;
-    }
-    const Probes& probes;
-    std::unique_ptr<core::Worker> worker;
+    return paces;
   };
 
-  struct CutShort {
-    double done;
-  };
-
-  void measure(UnitId probe, core::Worker& worker, const core::Poll& poll) const {
-    if (stopwatch_.seconds() > budget_ || cost_probed_ >= sample_.total_cost) return;
-    const UnitId unit = engine_.unit_at(sample_.positions[probe]);
-    const Stopwatch stopwatch;
-    double done = 1;
-    try {
-      worker.count(unit, [&](double share) {
-        poll(share);
-        const bool has_pace = share > 0 && stopwatch.seconds() > budget_ / kProbesPerThread;
-        if (has_pace || stopwatch_.seconds() > budget_ * kOvertime) throw CutShort{share};
-      });
-    } catch (const CutShort& cut) {
-      done = cut.done;
-    }
-    const double cost = done * engine_.cost(unit);
-    cost_probed_ += cost;
-    if (cost > 0) paces_[probe] = stopwatch.seconds() / cost;
+  std::vector<std::packaged_task<std::vector<double>()>> lanes(options.threads);
+  for (auto& lane : lanes) lane = std::packaged_task<std::vector<double>()>(run_probes);
+  for_each_lane(options.threads, [&](int lane) { lanes[lane](); });
+  std::vector<double> paces;
+  for (auto& lane : lanes) {
+    for (const double pace : lane.get_future().get()) paces.push_back(pace);
   }
-
-  const core::Engine& engine_;
-  const Sample& sample_;
-  const double budget_;
-  const Stopwatch stopwatch_;
-  mutable std::vector<std::optional<double>> paces_;
-  mutable std::atomic<double> cost_probed_ = 0;
-};
+  return paces;
+}
 
 }  // namespace
 
 Estimate estimate(const core::Engine& engine, const RunOptions& options, double budget) {
   if (engine.unit_count() == 0) return {};
   const Sample sample = draw_sample(engine, options.stop);
-  const Probes probes(engine, sample, budget);
-  UnitQueue one_at_a_time(probes, /*threads=*/kProbes);
-  run(probes, one_at_a_time, options);
-
-  const std::vector<double> paces = probes.paces();
+  const std::vector<double> paces = measure_paces(engine, sample, options, budget);
   if (paces.empty()) throw std::runtime_error("the units are too long to time in a short sample");
   const auto size = static_cast<double>(paces.size());
   const double mean = std::accumulate(paces.begin(), paces.end(), 0.0) / size;

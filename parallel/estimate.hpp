@@ -8,7 +8,7 @@
 
 #include <cstdint>
 
-#include "parallel/job.hpp"
+#include "parallel/runner.hpp"
 
 namespace nqueens::parallel {
 
@@ -19,7 +19,7 @@ struct Estimate {
   std::uint64_t probes = 0;
 };
 
-/// Takes `budget` seconds or less, and at worst two and a half times that. Throws
+/// Takes about `budget` seconds or less, and at worst nearly twice that. Throws
 /// std::runtime_error if even that shows no pace.
 Estimate estimate(const core::Engine& engine, const RunOptions& options, double budget);
 

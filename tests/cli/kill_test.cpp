@@ -45,6 +45,8 @@ class Kill : public testing::Test {
 
 TEST_F(Kill, TwoHundredKillsAllEndOnTheExactTotal) {
   const std::vector<Case> jobs{{{"14", "--engine", "bitboard"}, "365596\n"},
+                               {{"16", "--engine", "split"}, "14772512\n"},
+                               {{"15", "--engine", "split", "--queen", "1,8"}, "218738\n"},
                                {{"15", "--engine", "bitboard", "--queen", "1,8"}, "218738\n"}};
   std::mt19937 random(2026);
   int kills = 0;

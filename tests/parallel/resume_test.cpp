@@ -165,7 +165,7 @@ TEST_F(Resume, EveryReleasedFormatAndUnitList) {
     EXPECT_EQ(resume(board).sum, core::total(*core::make_engine(EngineKind::kBitboard, board)));
     ++fixtures;
   }
-  EXPECT_GE(fixtures, 2);
+  EXPECT_GE(fixtures, 4);
   EXPECT_EQ(warnings, std::vector<std::string>());
 }
 

@@ -11,6 +11,7 @@
 
 #include "parallel/estimate.hpp"
 #include "parallel/job.hpp"
+#include "parallel/probe.hpp"
 #include "tests/parallel/support.hpp"
 
 namespace nqueens::parallel {
@@ -171,6 +172,20 @@ TEST(Estimate, ScalesUpUnitsThatItCutsShortEvenWhenTheCostsMislead) {
   EXPECT_NEAR(time.seconds, 2e6, 0.7e6);
   EXPECT_LT(time.low_seconds, time.seconds);
   EXPECT_GT(time.high_seconds, time.seconds);
+}
+
+TEST(Estimate, AProbeLeavesOutTheWarmUpAndTheOtherThreadsUnits) {
+  std::vector<UnitId> counted;
+  const FakeEngine engine(100, [&](UnitId unit, auto&&...) {
+    if (counted.empty()) std::this_thread::sleep_for(20ms);
+    counted.push_back(unit);
+    return 0;
+  });
+  const ProbePlan plan{.position = 9, .stride = 10, .enough_seconds = 1000, .enough_cost = 2};
+  const auto [whole, warm] = probe(engine, *engine.worker({}), plan, [] { return false; });
+  EXPECT_EQ(counted, (std::vector<UnitId>{90, 80, 70, 60, 50, 40}));
+  EXPECT_EQ(warm.cost, 2);
+  EXPECT_GE(whole.seconds - warm.seconds, 0.02);
 }
 
 TEST(Estimate, GivesUpOnUnitsThatShowNoPace) {

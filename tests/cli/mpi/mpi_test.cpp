@@ -77,6 +77,16 @@ TEST_F(Mpi, AfterARankIsKilledEitherCommandFinishesTheJob) {
                           [&](auto& claim) { return !all.run_seconds.contains(claim.run); }));
 }
 
+TEST_F(Mpi, KeepsSubtotalsOver32Bits) {
+  const std::string shard = output_of(
+      on_ranks(3, {"24", "--shard", "9000/12000", "--checkpoint", file, "-t", "1"}), mpirun);
+  EXPECT_EQ(shard, "shard 9000/12000: 41564803656\n");
+  const std::vector<parallel::Claim> claims = saved().claims;
+  EXPECT_TRUE(
+      std::any_of(claims.begin(), claims.end(), [](auto& claim) { return claim.count >> 32; }));
+  EXPECT_EQ(output_of({"24", "--shard", "9000/12000", "--checkpoint", file}), shard);
+}
+
 TEST_F(Mpi, KeepsATotalOver64Bits) {
   parallel::Checkpoint start =
       true_checkpoint(core::Board(13), core::EngineKind::kBitboard, {0, 0, 10});
