@@ -24,6 +24,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LES
 endif()
 
 add_subdirectory(core)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_FLAGS MATCHES "-fsanitize=[a-z,]*address")
+  # GCC makes globals of Highway's local lookup tables but still poisons them at the end of their
+  # scope, so one thread's return looks like another's use after scope.
+  target_compile_options(nqueens_core PRIVATE -fno-sanitize-address-use-after-scope)
+endif()
 add_subdirectory(parallel)
 if(NQUEENS_BUILD_COMMAND OR NQUEENS_BUILD_TESTS)
   add_subdirectory(cli)
