@@ -12,7 +12,7 @@
 
 #include <span>
 
-#include "core/split/planes-inl.hpp"
+#include "core/split/slice-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
@@ -158,7 +158,7 @@ class BitQueue {
   }
 #endif
 
-  alignas(64) std::array<Plane, kCapacity> planes_;
+  alignas(64) VectorArray<Plane, kCapacity> planes_;
   std::array<std::uint32_t, kCapacity> plane_tags_;
   alignas(64) std::array<std::uint32_t, kWords + kLanes> words_;
   alignas(64) std::array<std::uint32_t, kWords + kLanes> tags_;

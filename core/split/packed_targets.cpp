@@ -60,8 +60,8 @@ Bundles make_bundles(const TargetList& list, int lanes, int max_depth) {
   Bundles bundles;
   while (true) {
     Census census{};
-    std::ranges::transform(waiting, census.begin(),
-                           [](const auto& strips) { return static_cast<int>(strips.size()); });
+    for (int layers = 1; layers <= max_depth; ++layers)
+      census[layers] = static_cast<int>(waiting[layers].size());
     const int depth = best_depth(census, lanes, max_depth);
     if (depth == 0) return bundles;
     bundles.depths.push_back(depth);

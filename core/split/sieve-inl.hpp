@@ -65,7 +65,7 @@ class Sieve {
   }
 
   HWY_NOINLINE void fill_table(const Target* targets, int slot) {
-    std::array<Plane, 64> layer;
+    VectorArray<Plane, 64> layer;
     slice(targets, join_.clashes.format(), layer.data());
     const auto allowed = [&](int queen, int column) HWY_ATTR {
       return hn::Not(attacked_by(join_.clashes.at(queen, column), layer.data()));
@@ -127,7 +127,7 @@ class Sieve {
     });
   }
 
-  alignas(64) std::array<PassPlanes, SieveLayout::kMostEntries> table_;
+  alignas(64) VectorArray<PassPlanes, SieveLayout::kMostEntries> table_;
   std::array<Target*, kMaxHalfWidth * kMaxHalfWidth> ends_;  // of each head's list
   const Join& join_;
   const SparseQueries& queries_;

@@ -13,6 +13,7 @@
 #define HWY_TARGET_INCLUDE "core/split/sparse_join.cpp"
 #include <hwy/foreach_target.h>
 
+#include "core/split/filter-inl.hpp"
 #include "core/split/sieve-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -112,7 +113,7 @@ class SparseJoin {
   }
 
   HWY_NOINLINE void fill_table(const Target* targets, int slot) {
-    std::array<Plane, 64> layer;
+    VectorArray<Plane, 64> layer;
     slice(targets, join_.clashes.format(), layer.data());
     const int width = std::max(queries_.width, 1);
     for (int queen = 0; queen < Lookups; ++queen) {
@@ -129,7 +130,7 @@ class SparseJoin {
     std::size_t queued = 0;
     for (const std::uint16_t* end = tail + tails * kTailEntries; tail != end;
          tail += kTailEntries) {
-      std::array<Plane, Layers> partners;
+      VectorArray<Plane, Layers> partners;
       for (int slot = 0; slot < Layers; ++slot) {
         partners[slot] = look_up(table_.data(), tail[0], slot);
         for (int queen = 1; queen < Lookups; ++queen) {
@@ -159,7 +160,7 @@ class SparseJoin {
     });
   }
 
-  alignas(64) std::array<PassPlanes, square_entry(Lookups, 0)> table_;
+  alignas(64) VectorArray<PassPlanes, square_entry(Lookups, 0)> table_;
   BitQueue queue_;
   Sieve sieve_;
   const Join& join_;

@@ -1,0 +1,146 @@
+// Takes the dense join's sums from bits to cells.
+//
+// While a bundle is joined, each query set has a plane of bytes, one for each lane. The cells are
+// stored the other way round, a row for each target set, so the bytes are transposed as they move.
+#if defined(NQUEENS_SPLIT_TALLY_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef NQUEENS_SPLIT_TALLY_INL
+#undef NQUEENS_SPLIT_TALLY_INL
+#else
+#define NQUEENS_SPLIT_TALLY_INL
+#endif
+
+#include <vector>
+
+#include "core/split/slice-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace nqueens::core::split::HWY_NAMESPACE {
+
+HWY_INLINE Plane bits_per_byte(Plane plane) {
+#if HWY_TARGET == HWY_SCALAR
+  plane = hn::Sub(plane, hn::And(hn::ShiftRight<1>(plane), each_byte(0x55)));
+  plane =
+      hn::Add(hn::And(plane, each_byte(0x33)), hn::And(hn::ShiftRight<2>(plane), each_byte(0x33)));
+  return hn::And(hn::Add(plane, hn::ShiftRight<4>(plane)), each_byte(0x0F));
+#else
+  const hn::Repartition<std::uint8_t, Words> bytes;
+  return hn::BitCast(Words(), hn::PopulationCount(hn::BitCast(bytes, plane)));
+#endif
+}
+
+/// Adds a byte each to kCellsPerStep cells, and ORs the sums into `seen`.
+template <class Cells>
+HWY_INLINE void add_bytes(Cells wide, const std::uint8_t* bytes, Cell* cells,
+                          hn::Vec<Cells>& seen) {
+  const hn::Rebind<std::uint8_t, Cells> narrow;
+  for (std::size_t i = 0; i < kCellsPerStep; i += hn::Lanes(wide)) {
+    const auto sum =
+        hn::Add(hn::LoadU(wide, cells + i), hn::PromoteTo(wide, hn::LoadU(narrow, bytes + i)));
+    hn::StoreU(sum, wide, cells + i);
+    seen = hn::Or(seen, sum);
+  }
+}
+
+class Tally {
+ public:
+  /// A pass adds at most 8 * (1 + 2 + 4) = 56 to a byte, so this many cannot overflow it. A move
+  /// then adds at most 64 lanes * 224 to a cell below 2^15, which cannot overflow that.
+  static constexpr int kMostPasses = 4;
+
+  explicit Tally(const Join& join) : join_(join) {
+    join.scratch.byte_counts.assign(join.row_length * kPlaneWords, 0);
+  }
+
+  /// Only the query sets that are then named with `use_set` may be added to.
+  void start_head() { is_step_used_.assign(join_.row_length / kCellsPerStep, 0); }
+  void use_set(std::size_t set) { is_step_used_[set / kCellsPerStep] = 1; }
+
+  void start_bundle(const std::uint16_t* target_sets) {
+    for (Cell*& row : rows_) row = join_.cells + *target_sets++ * join_.row_length;
+  }
+
+  /// Each query set's bytes, for add_pass.
+  std::uint64_t* byte_counts() const { return join_.scratch.byte_counts.data(); }
+
+  static HWY_INLINE void add_pass(Plane ones, Plane twos, Plane fours, std::uint64_t* bytes) {
+    Plane sum = bits_per_byte(fours);
+    sum = hn::Add(hn::Add(sum, sum), bits_per_byte(twos));
+    sum = hn::Add(hn::Add(sum, sum), bits_per_byte(ones));
+    store(hn::Add(load(bytes), sum), bytes);
+  }
+
+  /// These are rare, and go straight to the cells.
+  HWY_INLINE void add_eights(Plane eights, std::size_t set) {
+    std::array<std::uint64_t, kPlaneWords> words;
+    store(eights, words.data());
+    for (Mask rest = zero_words(eights) ^ all_lines(kPlaneWords); rest != 0;
+         rest = without_first(rest)) {
+      const int word = first_line(rest);
+      for (std::uint64_t bits = words[word]; bits != 0; bits &= bits - 1) {
+        Cell& cell = rows_[word_of_byte(8 * word + std::countr_zero(bits) / 8)][set];
+        cell += 8;
+        join_.carry_from(cell);
+      }
+    }
+  }
+
+  /// Moves the bytes to the cells.
+  HWY_NOINLINE void finish_bundle() {
+    const hn::CappedTag<Cell, kCellsPerStep> wide;
+    auto seen = hn::Zero(wide);
+    const std::array<Cell*, kPlaneBytes> rows = rows_;
+    for (std::size_t step = 0; step < is_step_used_.size(); ++step) {
+      if (is_step_used_[step] == 0) continue;
+      alignas(64) std::array<std::uint64_t, 2 * kPlaneBytes> by_lane;
+      take_step(byte_counts() + step * kCellsPerStep * kPlaneWords, by_lane.data());
+#pragma GCC unroll 32
+      for (int lane = 0; lane < kPlaneBytes; ++lane) {
+        const auto* bytes = reinterpret_cast<const std::uint8_t*>(&by_lane[place_of_lane(lane)]);
+        add_bytes(wide, bytes, rows[lane] + step * kCellsPerStep, seen);
+      }
+    }
+    if (hn::AllTrue(wide, hn::Eq(hn::ShiftRightSame(seen, join_.cell_bits), hn::Zero(wide))))
+      return;
+    for (Cell* row : rows) {
+      for (Cell& cell : std::span(row, join_.row_length)) join_.carry_from(cell);
+    }
+  }
+
+ private:
+  /// Empties the planes of kCellsPerStep query sets into two words for each lane.
+  static HWY_INLINE void take_step(std::uint64_t* counts, std::uint64_t* by_lane) {
+    VectorArray<EightPlanes, 2> sets;
+    for (EightPlanes& eight : sets) {
+      for (Plane& plane : eight) {
+        plane = load(counts);
+        store(empty_plane(), counts);
+        counts += kPlaneWords;
+      }
+      bytes_to_words(eight);
+    }
+    for (int i = 0; i < 8; ++i, by_lane += 2 * kPlaneWords) {
+#if HWY_TARGET == HWY_SCALAR
+      store(sets[0][i], by_lane);
+      store(sets[1][i], by_lane + 1);
+#else
+      store(hn::InterleaveLower(Words(), sets[0][i], sets[1][i]), by_lane);
+      store(hn::InterleaveUpper(Words(), sets[0][i], sets[1][i]), by_lane + kPlaneWords);
+#endif
+    }
+  }
+
+  /// Where take_step puts a lane's two words.
+  static constexpr int place_of_lane(int lane) {
+    const int word = lane % kPlaneWords;
+    return 2 * (lane - word) + word % kBlockWords * kPlaneWords + word / kBlockWords * kBlockWords;
+  }
+
+  const Join& join_;
+  std::vector<std::uint8_t> is_step_used_;  // by kCellsPerStep query sets
+  std::array<Cell*, kPlaneBytes> rows_;     // of the cells of the bundle's lanes
+};
+
+}  // namespace nqueens::core::split::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
