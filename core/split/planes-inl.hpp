@@ -27,7 +27,7 @@ using Plane = hn::Vec<Words>;
 /// construct NEON vectors under GCC.
 template <class T, std::size_t N>
 struct VectorArray {
-  HWY_INLINE VectorArray() {}  // NOLINT(modernize-use-equals-default): that has no target either.
+  VectorArray() {}  // NOLINT(modernize-use-equals-default): that has no target either.
   HWY_INLINE T& operator[](std::size_t i) { return items[i]; }
   HWY_INLINE const T& operator[](std::size_t i) const { return items[i]; }
   HWY_INLINE T* data() { return items; }
