@@ -48,9 +48,11 @@ class Suite {
       if (value > 0) state.counters[counter] = value;
     };
     state.SetLabel("answer=" + core::to_string(outcome.answer));  // A counter would round it.
-    set("nodes", outcome.work.nodes);
-    set("vectors", outcome.work.vectors);
-    set("pairs", outcome.work.pairs);
+    if (measured.threads == 1) {  // On more, the work depends on which thread got which unit.
+      set("nodes", outcome.work.nodes);
+      set("vectors", outcome.work.vectors);
+      set("pairs", outcome.work.pairs);
+    }
     set("nodes_per_second", outcome.work.nodes / seconds);
     if (measured.finds_solutions) set("solutions_per_second", outcome.answer / seconds);
     if (measured.reference_size)

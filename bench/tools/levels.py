@@ -67,7 +67,8 @@ class Comparison:
                 return []
             base = self.base.work(case)
             answer = judge_answer(case, base["answer"], head["answer"])
-            return [answer, *judge_work(case, base, head)]
+            # A worker reuses its last unit's tables, so on several threads the work varies.
+            return [answer, *(judge_work(case, base, head) if self.threads[case] == 1 else [])]
 
         return [finding for case in self.threads
                 for finding in _guarded(case, "answer", lambda: compare(case))]

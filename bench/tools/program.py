@@ -57,13 +57,14 @@ class Program:
     def seconds(self, case: str) -> float:
         return float(self._run("time", case))
 
-    def instructions(self, case: str, within: str | None = None) -> int:
-        """Those of the case, without start-up and preparation, or of one function `within` it."""
+    def profile(self, case: str) -> str:
+        """Callgrind's, of the case alone: without start-up and preparation."""
         with tempfile.TemporaryDirectory() as folder:
             self._run("once", case, under=[
-                "valgrind", "--quiet", "--tool=callgrind", f"--callgrind-out-file={folder}/profile",
-                f"--zero-before={MEASURED_FUNCTION}", f"--dump-after={MEASURED_FUNCTION}",
-                *([f"--toggle-collect={within}"] if within else [])])
-            first_dump = Path(folder, "profile.1").read_bytes()
-        total = re.search(rb"^totals: (\d+)", first_dump, re.MULTILINE)
-        return int(total[1]) if total else 0
+                "valgrind", "--quiet", "--tool=callgrind", "--compress-strings=no",
+                f"--callgrind-out-file={folder}/profile",
+                f"--zero-before={MEASURED_FUNCTION}", f"--dump-after={MEASURED_FUNCTION}"])
+            return Path(folder, "profile.1").read_text(errors="replace")
+
+    def instructions(self, case: str) -> int:
+        return int(re.findall(r"^totals: (\d+)", self.profile(case), re.MULTILINE)[0])

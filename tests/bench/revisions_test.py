@@ -55,6 +55,10 @@ class RevisionsTest(ToolTest):
         self.assertEqual(self.gate("HEAD~", "HEAD", "--levels", "1,3"), (
             0, {"a answer": "ok", "a nodes": "better", "a time": "ok", "b case": "new"}))
 
+    def test_work_on_several_threads_varies_and_is_not_compared(self) -> None:
+        self.write_program(cases='"a": 2', nodes=11)
+        self.assertEqual(self.gate("HEAD", "--levels", "1"), (0, {"a answer": "ok"}))
+
     def test_a_failing_head_is_a_regression_and_a_failing_base_is_skipped(self) -> None:
         self.write_program(first='[ "$2" = a ] && exit 1')
         self.assertEqual(self.gate("HEAD", "--levels", "1"), (1, {"a answer": "regression"}))
