@@ -6,6 +6,9 @@ target_link_libraries(nqueens_cases PUBLIC nqueens_parallel)
 add_executable(nqueens-gate gate_main.cpp)
 target_link_libraries(nqueens-gate PRIVATE nqueens_cases)
 
+add_executable(nqueens-replay replay_main.cpp)
+target_link_libraries(nqueens-replay PRIVATE nqueens_parallel)
+
 set(commit_header ${CMAKE_CURRENT_BINARY_DIR}/commit.hpp)
 set(write_commit ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DHEADER=${commit_header}
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/commit.cmake)
