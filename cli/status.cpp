@@ -95,7 +95,7 @@ std::string as_text(const Checkpoint& checkpoint, const Summary& summary) {
                       ? "none"
                       : fmt::format("{} units: {}", summary.missing, summary.missing_names));
   if (const auto units = checkpoint.conflicts(); !units.empty()) {
-    add("conflicts:", parallel::name_ranges(units));
+    add("conflicts:", fmt::format("{}, the first in unit {}", units.size(), units.front()));
   }
   add("time spent:", format_duration(checkpoint.seconds()));
   if (summary.missing != 0) {

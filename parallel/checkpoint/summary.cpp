@@ -1,7 +1,7 @@
 #include "parallel/checkpoint/summary.hpp"
 
 #include <algorithm>
-#include <set>
+#include <vector>
 
 #include "parallel/checkpoint/fields.hpp"
 
@@ -21,58 +21,59 @@ std::uint64_t finest_sharding(const Checkpoint& checkpoint) {
   return finest;
 }
 
-std::string name_missing(const std::vector<UnitId>& missing, std::uint64_t modulus) {
-  if (missing.empty() || modulus == 1) return name_ranges(missing);
-  std::set<UnitId> shards;
-  for (const UnitId unit : missing) shards.insert(unit % modulus);
-  return name_ranges(missing) + (shards.size() == 1 ? " (in shard " : " (in shards ") +
-         name_ranges({shards.begin(), shards.end()}) + " of " + std::to_string(modulus) + ")";
+/// The first few runs of flags that are set, by number, as in "3, 7, 10-20, ...".
+std::string name_ranges(const std::vector<bool>& flags) {
+  constexpr int kMostRanges = 8;
+  std::string names;
+  auto start = std::find(flags.begin(), flags.end(), true);
+  for (int range = 0; range < kMostRanges && start != flags.end(); ++range) {
+    const auto end = std::find(start, flags.end(), false);
+    names += (range == 0 ? "" : ", ") + std::to_string(start - flags.begin());
+    if (end - start > 1) names += "-" + std::to_string(end - flags.begin() - 1);
+    start = std::find(end, flags.end(), true);
+  }
+  return names + (start == flags.end() ? "" : ", ...");
+}
+
+std::string name_missing(const std::vector<bool>& is_missing, std::uint64_t modulus) {
+  if (modulus == 1) return name_ranges(is_missing);
+  std::vector<bool> is_unfinished(std::min<std::uint64_t>(modulus, is_missing.size()));
+  for (UnitId unit = 0; unit < is_missing.size(); ++unit) {
+    if (is_missing[unit]) is_unfinished[unit % modulus] = true;
+  }
+  const bool is_one = std::count(is_unfinished.begin(), is_unfinished.end(), true) == 1;
+  return name_ranges(is_missing) + (is_one ? " (in shard " : " (in shards ") +
+         name_ranges(is_unfinished) + " of " + std::to_string(modulus) + ")";
 }
 
 }  // namespace
 
 Summary summarize(const Checkpoint& checkpoint) {
   const auto engine = engine_for(checkpoint.identity);
-  std::vector<bool> is_done(engine->unit_count());
-  double cost_counted = 0;  // A unit that two runs counted took the time of both.
-  for (const Claim& claim : checkpoint.claims) {
-    is_done[claim.unit] = true;
-    cost_counted += engine->cost(claim.unit);
-  }
-  std::vector<UnitId> missing;
-  double cost_done = 0;
-  double cost_left = 0;
-  for (UnitId unit = 0; unit < is_done.size(); ++unit) {
-    (is_done[unit] ? cost_done : cost_left) += engine->cost(unit);
-    if (!is_done[unit]) missing.push_back(unit);
-  }
-
-  Summary summary{.done = is_done.size() - missing.size(),
-                  .missing = missing.size(),
-                  .missing_names = name_missing(missing, finest_sharding(checkpoint))};
-  if (missing.empty()) {
+  Summary summary{.done = checkpoint.done_units().size()};
+  summary.missing = engine->unit_count() - summary.done;
+  if (summary.missing == 0) {
     summary.seconds_left = 0;
     return summary;
+  }
+
+  std::vector<bool> is_missing(engine->unit_count(), true);
+  double cost_counted = 0;  // A unit that two runs counted took the time of both.
+  for (const Claim& claim : checkpoint.claims) {
+    is_missing[claim.unit] = false;
+    cost_counted += engine->cost(claim.unit);
+  }
+  double cost_done = 0;
+  double cost_left = 0;
+  for (UnitId unit = 0; unit < is_missing.size(); ++unit) {
+    (is_missing[unit] ? cost_left : cost_done) += engine->cost(unit);
   }
   summary.fraction = cost_done / (cost_done + cost_left);
   if (cost_counted > 0 && checkpoint.seconds() > 0) {
     summary.seconds_left = checkpoint.seconds() * cost_left / cost_counted;
   }
+  summary.missing_names = name_missing(is_missing, finest_sharding(checkpoint));
   return summary;
-}
-
-std::string name_ranges(const std::vector<UnitId>& numbers) {
-  constexpr int kMostRanges = 8;
-  std::string names;
-  std::size_t next = 0;
-  for (int range = 0; range < kMostRanges && next < numbers.size(); ++range) {
-    const UnitId first = numbers[next];
-    UnitId last = first;
-    while (++next < numbers.size() && numbers[next] == last + 1) ++last;
-    names += (range == 0 ? "" : ", ") + std::to_string(first) +
-             (last == first ? "" : "-" + std::to_string(last));
-  }
-  return names + (next < numbers.size() ? ", ..." : "");
 }
 
 }  // namespace nqueens::parallel

@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "parallel/checkpoint/checkpoint.hpp"
 
@@ -23,8 +22,5 @@ struct Summary {
 
 /// Throws std::invalid_argument if this program does not know the checkpoint's unit list.
 Summary summarize(const Checkpoint& checkpoint);
-
-/// The first few runs of consecutive numbers in a sorted list, as in "3, 7, 10-20, ...".
-std::string name_ranges(const std::vector<core::UnitId>& numbers);
 
 }  // namespace nqueens::parallel

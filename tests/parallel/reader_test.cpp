@@ -155,8 +155,13 @@ TEST_F(Reader, KeepsWideCountsAndRefusesToWrapAround) {
 }
 
 TEST(Summary, NamesWhatIsMissing) {
-  EXPECT_EQ(name_ranges({0, 1, 2, 5, 7, 8}), "0-2, 5, 7-8");
-  EXPECT_EQ(name_ranges({0, 2, 4, 6, 8, 10, 12, 14, 16}), "0, 2, 4, 6, 8, 10, 12, 14, ...");
+  const auto missing_from = [](const Shard& shard) {
+    return summarize(test::true_checkpoint(Board(8), core::EngineKind::kBitboard, shard))
+        .missing_names;
+  };
+  EXPECT_EQ(missing_from({3, 5, 1000}), "0-2, 6-20 (in shards 0-2, 6-20 of 1000)");
+  EXPECT_EQ(missing_from({1, 1, 2}), "0, 2, 4, 6, 8, 10, 12, 14, ... (in shard 0 of 2)");
+  EXPECT_EQ(missing_from({}), "");
   const Summary summary =
       summarize(test::true_checkpoint(Board(8), core::EngineKind::kBitboard, {0, 6, 8}));
   EXPECT_EQ(summary.missing_names, "7, 15 (in shard 7 of 8)");
