@@ -70,11 +70,11 @@ void require_memory(int threads, std::uint64_t worker_bytes, const MemoryAllowan
   int fitting = threads;
   while (fitting > 0 && memory_needed(fitting, worker_bytes) > allowance.bytes) --fitting;
   if (fitting == threads) return;
-  throw std::runtime_error(
-      "not enough memory: " + threads_text(threads) + " may need " +
-      format_bytes(memory_needed(threads, worker_bytes)) + ", and " + allowance.reason +
-      " allows " + format_bytes(allowance.bytes) + "; " +
-      (fitting == 0 ? "not even one thread" : threads_text(fitting)) + " would fit");
+  throw std::runtime_error("not enough memory: " + threads_text(threads) + " may need " +
+                           format_bytes(memory_needed(threads, worker_bytes)) + ", and " +
+                           allowance.reason + " allows " + format_bytes(allowance.bytes) + "; " +
+                           (fitting == 0 ? "not even one thread" : threads_text(fitting)) +
+                           " would fit");
 }
 
 std::string format_bytes(std::uint64_t bytes) {
