@@ -1,6 +1,6 @@
-// nqueens-replay N: times every unit of a split count on one thread, and then hands those times out
-// through the real queue to simulated workers. It shows how busy the cores of a larger machine
-// would be, as far as that depends on the units' lengths and order.
+// nqueens-replay N [RUNS]: times every unit of a split count on one thread, and then hands those
+// times out through the real queue to simulated workers. It shows how busy the cores of a larger
+// machine would be, as far as that depends on the units' lengths and order.
 #include <algorithm>
 #include <cstdio>
 #include <functional>
@@ -30,16 +30,30 @@ double replay(const core::Engine& engine, const std::vector<double>& seconds, in
   return end;
 }
 
-void report(int n) {
-  const core::split::SplitEngine engine{core::Board(n)};
-  std::vector<double> seconds(engine.unit_count());
+/// Each unit's median time in `runs` counts: one interruption would pass for a long unit.
+std::vector<double> unit_seconds(const core::Engine& engine, std::size_t runs) {
+  std::vector<std::vector<double>> samples(engine.unit_count());
   const auto record = [&](std::span<const parallel::FinishedUnit> finished, double) {
-    for (const parallel::FinishedUnit& unit : finished) seconds[unit.unit] = unit.seconds;
+    for (const parallel::FinishedUnit& unit : finished) samples[unit.unit].push_back(unit.seconds);
   };
-  const core::Count solutions = parallel::run(engine, {.report = record}).sum;
+  for (std::size_t run = 0; run < runs; ++run) {
+    const core::Count solutions = parallel::run(engine, {.report = record}).sum;
+    std::printf("%s solutions\n", core::to_string(solutions).c_str());
+  }
+  std::vector<double> medians;
+  medians.reserve(samples.size());
+  for (std::vector<double>& times : samples) {
+    std::ranges::sort(times);
+    medians.push_back(times[runs / 2]);
+  }
+  return medians;
+}
+
+void report(int n, std::size_t runs) {
+  const core::split::SplitEngine engine{core::Board(n)};
+  const std::vector<double> seconds = unit_seconds(engine, runs);
   const double total = std::accumulate(seconds.begin(), seconds.end(), 0.0);
-  std::printf("%s solutions, %zu units, %.2f s, the longest unit %.3f s\n",
-              core::to_string(solutions).c_str(), seconds.size(), total,
+  std::printf("%zu units, %.2f s, the longest unit %.3f s\n", seconds.size(), total,
               *std::max_element(seconds.begin(), seconds.end()));
   for (const int workers : {16, 64, 128}) {
     std::printf("%3d workers: %.1f%% busy\n", workers,
@@ -51,10 +65,12 @@ void report(int n) {
 }  // namespace nqueens::bench
 
 int main(int argc, char** argv) {
-  const auto n = nqueens::core::parse_count(argc == 2 ? argv[1] : "");
-  if (!n || *n > 26) {
-    std::fputs("usage: nqueens-replay N, with N from 0 to 26\n", stderr);
+  const auto n = nqueens::core::parse_count(argc == 2 || argc == 3 ? argv[1] : "");
+  const auto runs = nqueens::core::parse_count(argc == 3 ? argv[2] : "1");
+  if (!n || *n > 26 || !runs || *runs < 1 || *runs > 99) {
+    std::fputs("usage: nqueens-replay N [RUNS], with N from 0 to 26 and RUNS from 1 to 99\n",
+               stderr);
     return 2;
   }
-  nqueens::bench::report(static_cast<int>(*n));
+  nqueens::bench::report(static_cast<int>(*n), static_cast<std::size_t>(*runs));
 }

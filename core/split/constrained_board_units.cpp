@@ -48,9 +48,9 @@ class ConstrainedBoardUnits : public UnitList {
       const auto& [even_columns, odd_columns] = columns_[queens];
       if (even_rows.empty() || even_columns.empty() || odd_columns.empty()) continue;
       const std::size_t groups = group_count(even_rows);
-      const double cells =
-          static_cast<double>(even_columns.size() * odd_columns.size() * even_rows.size());
-      add_families({queens, 0, 0, 1, groups * odd_rows.size(), cells / static_cast<double>(groups)},
+      const double steps = static_cast<double>(even_rows.size()) / static_cast<double>(groups);
+      const auto column_sets = static_cast<double>(even_columns.size() * odd_columns.size());
+      add_families({queens, 0, 0, 1, groups * odd_rows.size(), steps, column_sets},
                    odd_columns.size());
     }
   }

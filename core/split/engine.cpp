@@ -56,8 +56,8 @@ SplitEngine::SplitEngine(const Board& board)
     first_units_.push_back(first_units_.back() + family.units);
     const int first = family.odd_queens;
     const int second = half_width(n, 1) - first;
-    costs_.push_back(family.cells_per_unit *
-                     (cost_of_cell(n, {first + n % 2, first}) + cost_of_cell(n, {second, second})));
+    costs_.push_back(family.steps * (cost_of_table(n, {first + n % 2, first}, family.column_sets) +
+                                     cost_of_table(n, {second, second}, family.column_sets)));
   }
   std::iota(running_order_.begin(), running_order_.end(), 0);
   std::stable_sort(running_order_.begin(), running_order_.end(),

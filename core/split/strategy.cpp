@@ -31,10 +31,14 @@ int better_target_parity(JoinKind join, std::array<int, 2> queens, int colour) {
   return 1 - colour;
 }
 
+double set_count(int queens, int width) {
+  double sets = 1;
+  for (int i = 0; i < queens; ++i) sets *= static_cast<double>(width - i) / (i + 1);
+  return sets;
+}
+
 double list_length(int queens, int width) {
-  double placements = typical_placements(queens, width);
-  for (int i = 0; i < queens; ++i) placements *= static_cast<double>(width - i) / (i + 1);
-  return placements;
+  return set_count(queens, width) * typical_placements(queens, width);
 }
 
 int better_head(JoinKind join, int query_queens, int target_queens, int target_width) {
@@ -82,13 +86,21 @@ std::size_t most_bytes(int n) {
   return (n <= 18 ? 32 : n <= 22 ? 112 : n <= 24 ? 224 : n <= 28 ? 960 : 2048) * kMegabyte;
 }
 
-double cost_of_cell(int n, std::array<int, 2> queens) {
-  // Filtering brings the joins down from the product of two sets' lengths to about its root.
-  const double length = std::sqrt(typical_placements(queens[0], half_width(n, 0)) *
-                                  typical_placements(queens[1], half_width(n, 1)));
-  // From about n / sqrt(2) queens on, moment.hpp rules out more and more of the cells.
-  const double crowding = 2 * std::pow(queens[0] + queens[1], 2) / std::max(n * n, 1);
-  return 1 + length * std::exp(-20 * std::max(crowding - 1.05, 0.0));
+// The exponents are fitted to the times of the units of n = 19 to 24.
+double cost_of_table(int n, std::array<int, 2> queens, double column_sets) {
+  double all_sets = 1;
+  double pairs = 1;
+  for (const int parity : {0, 1}) {
+    all_sets *= set_count(queens[parity], half_width(n, parity));
+    pairs *= typical_placements(queens[parity], half_width(n, parity));
+  }
+  // Lists and filters cost much the same for few column sets as for many.
+  const bool is_sparse = faster_join(n, queens) == JoinKind::kSparse;
+  const double share = std::pow(column_sets / all_sets, is_sparse ? 0.55 : 0.7);
+  // From about 0.76 n queens to 0.78 n, moment.hpp comes to rule out every cell.
+  const double crowding = static_cast<double>(queens[0] + queens[1]) / std::max(n, 1);
+  const double searched = std::clamp((0.784 - crowding) / 0.026, 0.0, 1.0);
+  return column_sets + all_sets * share * searched * std::pow(pairs, 0.65);
 }
 
 }  // namespace nqueens::core::split

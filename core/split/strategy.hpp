@@ -39,7 +39,8 @@ Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Ove
 /// An upper bound on the memory that one thread uses.
 std::size_t most_bytes(int n);
 
-/// A colour's time for one cell, relative to other colours on the same board. For planning only.
-double cost_of_cell(int n, std::array<int, 2> queens);
+/// A colour's time for one row set and this many column sets, relative to other colours on the same
+/// board. For planning only.
+double cost_of_table(int n, std::array<int, 2> queens, double column_sets);
 
 }  // namespace nqueens::core::split

@@ -7,7 +7,7 @@ void UnitList::add_families(Family whole, std::size_t odd_halves) {
   constexpr std::size_t kMostOddHalves = 1024;
   if (whole.units == 0) return;
   whole.parts = static_cast<int>(divide_up(odd_halves, kMostOddHalves));
-  whole.cells_per_unit /= whole.parts;
+  whole.column_sets /= whole.parts;
   for (whole.part = 0; whole.part < whole.parts; ++whole.part) families_.push_back(whole);
 }
 

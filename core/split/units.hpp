@@ -20,7 +20,8 @@ struct Family {
   int part;        ///< Which of the `parts` ranges of odd halves.
   int parts;
   UnitId units;
-  double cells_per_unit;
+  double steps;  ///< Of a typical unit.
+  double column_sets;
 };
 
 class UnitList {
