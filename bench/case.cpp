@@ -22,12 +22,13 @@ EngineMaker maker_of(core::EngineKind kind) {
 }
 
 Case whole_count(std::string name, const EngineMaker& make, core::Simd simd, int n, int threads) {
-  const auto count = [=](bool count_nodes) {
+  const Run count = [=](bool count_nodes) {
     const parallel::RunResult result =
         parallel::run(*make(core::Board(n)), {.threads = threads, .worker = {simd, count_nodes}});
     return Outcome{result.sum, result.work};
   };
-  return {std::move(name), core::published_count(n).value(), [count] { return count; }, threads};
+  return {std::move(name), core::published_count(n).value(), [count] { return Run(count); },
+          threads};
 }
 
 }  // namespace nqueens::bench

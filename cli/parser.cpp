@@ -114,19 +114,19 @@ Request parse_command_line(const Program& program, std::vector<std::string> word
   }
   if (first == "--help" || first == "-h") return {.reply = overview(program)};
 
+  const auto parse = [&](const Command& command, const std::vector<std::string>& rest) {
+    return parse_command(name + ' ' + std::string(command.name), command, rest);
+  };
   std::string choices;
   for (const Command& command : program.commands) {
-    if (command.name == first) {
-      return parse_command(name + ' ' + first, command, {words.begin() + 1, words.end()});
-    }
+    if (command.name == first) return parse(command, {words.begin() + 1, words.end()});
     choices += (choices.empty() ? "" : ", ") + std::string(command.name);
   }
   if (is_word(first)) {
     throw std::invalid_argument(quote(first) + " is neither a board size nor a command (" +
                                 choices + ")");
   }
-  const Command& command = program.commands.front();
-  return parse_command(name + ' ' + std::string(command.name), command, words);
+  return parse(program.commands.front(), words);
 }
 
 }  // namespace nqueens::cli
