@@ -13,13 +13,22 @@ Count count_row_set(int n, Mask rows, EngineKind kind = EngineKind::kSplit) {
   return total(*make_engine(kind, board));
 }
 
-TEST(RowSets, MatchAnIndependentScalarSplit) {
-  struct Known {
-    int n;
-    Mask rows;
-    std::uint64_t solutions;
-  };
-  const std::vector<Known> known{
+/// From an independent scalar split.
+struct Known {
+  int n;
+  Mask rows;
+  std::uint64_t solutions;
+};
+
+void expect_counts(const std::vector<Known>& known) {
+  for (const auto [n, rows, solutions] : known) {
+    EXPECT_EQ(to_string(count_row_set(n, rows)), to_string(solutions))
+        << n << ' ' << std::hex << rows;
+  }
+}
+
+TEST(RowSets, MatchTheKnownCounts) {
+  expect_counts({
       {12, 0x69, 0},
       {12, 0xd92, 35},
       {12, 0xdb6, 2},
@@ -53,13 +62,11 @@ TEST(RowSets, MatchAnIndependentScalarSplit) {
       {26, 0x3124a46, 227050507},
       {26, 0xd69b9, 2084363410},
       {26, 0x14ad89f, 3363196311},
-      {27, 0x41acc6d, 20650761790},
-      {28, 0xf922dd, 127561575500},
-  };
-  for (const auto [n, rows, solutions] : known) {
-    EXPECT_EQ(to_string(count_row_set(n, rows)), to_string(solutions))
-        << n << ' ' << std::hex << rows;
-  }
+  });
+}
+
+TEST(RowSets, MatchTheKnownCountsOnTheRecordBoards) {
+  expect_counts({{27, 0x41acc6d, 20650761790}, {28, 0xf922dd, 127561575500}});
 }
 
 TEST(RowSets, AddUpToTheTotalAndAgreeWithTheBitboard) {
