@@ -3,14 +3,15 @@
 // A loop over a word's bits ends at a random time, and costs more than the bits do. Instead the
 // 32-bit words that are not zero are packed into a queue. Each step takes one bit from a whole
 // vector of them, and puts back at the end the words that have more.
+//
+// Many cloud machines disable speculative store bypass: no load starts until the address of every
+// earlier store is known. So the loops here keep those addresses clear of long chains of work.
 #if defined(NQUEENS_SPLIT_BIT_QUEUE_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef NQUEENS_SPLIT_BIT_QUEUE_INL
 #undef NQUEENS_SPLIT_BIT_QUEUE_INL
 #else
 #define NQUEENS_SPLIT_BIT_QUEUE_INL
 #endif
-
-#include <span>
 
 #include "core/split/slice-inl.hpp"
 
@@ -29,7 +30,7 @@ class BitQueue {
   static constexpr int kPassLanes = kPassLayers * kLanes;
   static constexpr int kPlaces = 32 * kPassLanes;
 
-  /// How many planes may be pushed between two drains; few enough to stay in the level 1 cache.
+  /// How many planes may be put between two drains; few enough to stay in the level 1 cache.
   static constexpr std::size_t kCapacity = 1024 / kLanes;
 
   /// Which bit of a pass's planes, one after another, a place stands for.
@@ -37,39 +38,92 @@ class BitQueue {
     return place % kPassLanes * 32 + (place / kPassLanes + 1) % 32;
   }
 
-  /// Adds a plane, which lies in `slot` of its pass, to a queue of `size` planes, unless it is
-  /// empty. Returns the new size.
-  HWY_INLINE std::size_t push(std::size_t size, Plane plane, int slot, std::uint32_t label) {
-    planes_[size] = plane;
-    plane_tags_[size] = label << 16 | slot * kLanes;
-    return size + (is_empty(plane) ? 0 : 1);
+  /// Empty planes are stored too, so that no store's address waits for the plane before it.
+  HWY_INLINE void put(std::size_t index, Plane plane) {
+    planes_[index] = plane;
+    zero_lanes_[index] = zero_lanes(plane);
   }
 
-  /// Empties the queue, and calls `use` with its bits, some at a time.
-  template <class Use>
-  HWY_INLINE void drain(std::size_t planes, const Use& use) {
-    std::size_t size = queue_words(planes);
+  /// Does `write(bit, locate(bit))` for each bit of the first planes, and returns how many there
+  /// were. The planes come in `entries` groups of `Layers`; group i has the label `label_of(i)`.
+  template <int Layers, class Label, class Locate, class Write>
+  HWY_INLINE std::size_t drain(std::size_t entries, const Label& label_of, const Locate& locate,
+                               const Write& write) {
+    std::size_t total = 0;
+    std::size_t size = queue_words<Layers>(entries * Layers, label_of);
     std::size_t found = 0;
     while (size != 0) {
       const std::size_t left = take_one_bit_each(size, &found_[found]);
       found += size;
       size = left;
       if (size != 0 && found + size <= kWords) continue;
-      use(std::span<const FoundBit>(found_.data(), found));
+      hand_over(found, locate, write);
+      total += found;
       found = 0;
     }
+    return total;
   }
 
  private:
+  using LaneSet = std::conditional_t<(kLanes > 8), std::uint16_t, std::uint8_t>;
+
   static constexpr std::size_t kWords = kCapacity * kLanes;
 
-#if HWY_TARGET == HWY_SCALAR
-  std::size_t queue_words(std::size_t planes) {
+  static constexpr Mask kAllLanes = all_lines(kLanes);
+
+  /// Locates several bits before it writes any, and takes them from far apart, where their labels
+  /// differ. Otherwise each would wait for the loads of the one before.
+  template <class Locate, class Write>
+  HWY_INLINE void hand_over(std::size_t found, const Locate& locate, const Write& write) const {
+    constexpr std::size_t kStreams = 6;
+    const std::size_t stride = found / kStreams;
+    for (std::size_t first = 0; first < stride; ++first) {
+      std::array<FoundBit, kStreams> bits;
+      std::array<decltype(locate(bits[0])), kStreams> addresses;
+      for (std::size_t i = 0; i < kStreams; ++i) bits[i] = found_[first + i * stride];
+      for (std::size_t i = 0; i < kStreams; ++i) addresses[i] = locate(bits[i]);
+      for (std::size_t i = 0; i < kStreams; ++i) write(bits[i], addresses[i]);
+    }
+    for (std::size_t i = stride * kStreams; i < found; ++i) write(found_[i], locate(found_[i]));
+  }
+
+  template <int Layers, class Label>
+  HWY_INLINE std::size_t queue_words(std::size_t planes, const Label& label_of) {
     std::size_t size = 0;
-    for (std::size_t i = 0; i < planes * kLanes; ++i) {
-      words_[size] =
-          static_cast<std::uint32_t>(hn::GetLane(planes_[i / kLanes]) >> 32 * (i % kLanes));
-      tags_[size] = plane_tags_[i / kLanes] | i % kLanes;
+    for (std::size_t first = 0; first < planes; first += 64) {
+      std::uint64_t live = live_planes(first);
+      if (planes - first < 64) live &= (std::uint64_t{1} << (planes - first)) - 1;
+      for (; live != 0; live &= live - 1) {
+        const std::size_t index = first + std::countr_zero(live);
+        const auto tag =
+            static_cast<std::uint32_t>(label_of(index / Layers) << 16 | index % Layers * kLanes);
+        size = queue_plane(index, tag, size);
+      }
+    }
+    return size;
+  }
+
+  /// Which of 64 planes are not empty.
+  HWY_INLINE std::uint64_t live_planes(std::size_t first) const {
+    const hn::ScalableTag<LaneSet> sets;
+    std::uint64_t live = 0;
+    for (std::size_t i = 0; i < 64; i += hn::Lanes(sets)) {
+      std::uint64_t bits = 0;
+      hn::StoreMaskBits(sets,
+                        hn::Ne(hn::LoadU(sets, &zero_lanes_[first + i]), hn::Set(sets, kAllLanes)),
+                        reinterpret_cast<std::uint8_t*>(&bits));
+      live |= bits << i;
+    }
+    return live;
+  }
+
+#if HWY_TARGET == HWY_SCALAR
+  static Mask zero_lanes(Plane plane) { return is_empty(plane) ? kAllLanes : 0; }
+
+  std::size_t queue_plane(std::size_t index, std::uint32_t tag, std::size_t size) {
+    for (int lane = 0; lane < kLanes; ++lane) {
+      words_[size] = static_cast<std::uint32_t>(hn::GetLane(planes_[index]) >> 32 * lane);
+      tags_[size] = tag | lane;
       size += words_[size] != 0 ? 1 : 0;
     }
     return size;
@@ -99,11 +153,19 @@ class BitQueue {
     }
   };
 
-  static HWY_INLINE Selection select_nonzero(hn::Vec<Halves> words) {
-    const auto is_zero = hn::Eq(words, hn::Zero(Halves()));
+  template <class Vector>
+  static HWY_INLINE Mask zero_lanes(Vector words) {
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(Halves(), hn::Eq(hn::BitCast(Halves(), words), hn::Zero(Halves())),
+                      bits.data());
+    return kLanes > 8 ? bits[0] | bits[1] << 8 : bits[0];
+  }
+
+  /// `zeros` is zero_lanes(words).
+  static HWY_INLINE Selection select_nonzero([[maybe_unused]] hn::Vec<Halves> words, Mask zeros) {
+    const std::size_t count = kLanes - std::popcount(zeros);
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-    return {hn::CompressNot(hn::Iota(Halves(), 0), is_zero),
-            kLanes - hn::CountTrue(Halves(), is_zero)};
+    return {hn::CompressNot(hn::Iota(Halves(), 0), hn::Eq(words, hn::Zero(Halves()))), count};
 #else
     alignas(64) static constexpr auto kOtherLanes = [] {
       std::array<std::array<std::uint32_t, kLanes>, 1 << kLanes> lanes{};
@@ -114,23 +176,17 @@ class BitQueue {
       }
       return lanes;
     }();
-    std::array<std::uint8_t, 8> zeros{};
-    hn::StoreMaskBits(Halves(), is_zero, zeros.data());
-    return {hn::Load(Halves(), kOtherLanes[zeros[0]].data()),
-            static_cast<std::size_t>(kLanes - std::popcount(Mask{zeros[0]}))};
+    return {hn::Load(Halves(), kOtherLanes[zeros].data()), count};
 #endif
   }
 
-  HWY_INLINE std::size_t queue_words(std::size_t planes) {
-    std::size_t size = 0;
-    for (std::size_t i = 0; i < planes; ++i) {
-      const auto words = hn::BitCast(Halves(), planes_[i]);
-      const Selection nonzero = select_nonzero(words);
-      hn::StoreU(nonzero.from(words), Halves(), &words_[size]);
-      hn::StoreU(hn::Or(nonzero.lanes, hn::Set(Halves(), plane_tags_[i])), Halves(), &tags_[size]);
-      size += nonzero.count;
-    }
-    return size;
+  HWY_INLINE std::size_t queue_plane(std::size_t index, std::uint32_t tag, std::size_t size) {
+    const auto words = hn::BitCast(Halves(), planes_[index]);
+    const Selection nonzero = select_nonzero(words, zero_lanes_[index]);
+    const auto tags = hn::Or(nonzero.lanes, hn::Set(Halves(), tag));
+    hn::StoreU(nonzero.from(words), Halves(), &words_[size]);
+    hn::StoreU(tags, Halves(), &tags_[size]);
+    return size + nonzero.count;
   }
 
   HWY_INLINE std::size_t take_one_bit_each(std::size_t size, FoundBit* out) {
@@ -149,7 +205,7 @@ class BitQueue {
           hn::BitCast(halves, hn::ConvertTo(floats, hn::BitCast(integers, hn::Xor(words, rest))));
       const auto number = hn::And(hn::ShiftRight<23 - kShift>(bit), hn::Set(halves, 31 << kShift));
       hn::StoreU(hn::Or(tags, number), halves, reinterpret_cast<std::uint32_t*>(out + i));
-      const Selection unfinished = select_nonzero(rest);
+      const Selection unfinished = select_nonzero(rest, zero_lanes(rest));
       hn::StoreU(unfinished.from(rest), halves, &words_[left]);
       hn::StoreU(unfinished.from(tags), halves, &tags_[left]);
       left += unfinished.count;
@@ -159,7 +215,7 @@ class BitQueue {
 #endif
 
   alignas(64) VectorArray<Plane, kCapacity> planes_;
-  std::array<std::uint32_t, kCapacity> plane_tags_;
+  std::array<LaneSet, kCapacity> zero_lanes_{};
   alignas(64) std::array<std::uint32_t, kWords + kLanes> words_;
   alignas(64) std::array<std::uint32_t, kWords + kLanes> tags_;
   std::array<FoundBit, kWords + kLanes> found_;

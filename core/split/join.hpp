@@ -26,7 +26,7 @@ struct JoinScratch {
   std::array<TargetList, kMaxHalfWidth + 1> targets;  ///< Those that each depth of a head allows.
   std::vector<std::uint64_t> byte_counts;
   PackedTargets packed;
-  std::vector<std::vector<Target>> sifted;  ///< For each of some heads.
+  std::vector<Target> bins;  ///< The sieve's, one for each of some heads.
 };
 
 struct Join {

@@ -103,8 +103,7 @@ class OpenBoardUnits : public UnitList {
   void add_class(int queens, Mask odd_rows) {
     const std::size_t even_halves = within_cut(odd_rows, 0).size();
     const std::size_t odd_halves = within_cut(odd_rows, 1).size();
-    // Most chains of an odd board leave out their mirror images, which are half their steps.
-    const double steps = rings_[1].period(odd_rows) * (is_odd_ ? 0.5 : 2);
+    const double steps = rings_[1].period(odd_rows) * (is_odd_ ? 1 : 2);
     const auto column_sets = static_cast<double>(even_halves * odd_halves);
     add_families({queens, odd_rows, 0, 1, chains_of(odd_rows).size(), steps, column_sets},
                  odd_halves);

@@ -24,44 +24,60 @@ class Sieve {
   Sieve(const Join& join, const SparseQueries& queries, BitQueue& queue)
       : join_(join), queries_(queries), queue_(queue) {}
 
+  /// Calls `use` with a head and at most a pass of the targets that it keeps, until all are used.
+  /// There is room after them to pad a layer.
+  ///
   /// The heads differ only in their last two queens, and the targets avoid all the others. The
-  /// targets ascend by set, and are padded to whole passes.
-  void sift(std::span<const Head> heads, std::span<const Target> targets) {
-    std::vector<std::vector<Target>>& lists = join_.scratch.sifted;
-    lists.resize(std::max(lists.size(), heads.size()));
-    for (std::size_t i = 0; i < heads.size(); ++i) ends_[i] = lists[i].data();
+  /// targets ascend by set.
+  template <class Use>
+  void sift(std::span<const Head> heads, std::span<const Target> targets, const Use& use) {
+    std::vector<Target>& bins = join_.scratch.bins;
+    bins.resize(std::max(bins.size(), heads.size() * kBinTargets));
+    const auto bin = [&](std::size_t head) { return &bins[head * kBinTargets]; };
+    for (std::size_t i = 0; i < heads.size(); ++i) ends_[i] = bin(i);
     for (std::size_t first = 0; first < targets.size(); first += kPassTargets) {
-      join_.pulse();
-      for (std::size_t i = 0; i < heads.size(); ++i) make_room(i);
-      for (int slot = 0; slot < kPassLayers; ++slot)
-        fill_table(&targets[first + slot * kLayerTargets], slot);
-      const std::size_t set = targets[first] >> join_.clashes.format().number_shift();
-      const int least_moment = join_.least_moment - join_.target_moments[set];
-      for (std::size_t head = 0; head < heads.size(); head += kBatch) {
-        const std::size_t queued =
-            test(heads, head, std::min(head + kBatch, heads.size()), least_moment);
-        deal(queued, &targets[first]);
+      sift_pass(heads, whole_pass(targets.subspan(first)));
+      // A bin is emptied as soon as it has a pass, which keeps them all in the level 2 cache.
+      for (std::size_t i = 0; i < heads.size(); ++i) {
+        if (ends_[i] - bin(i) >= kPassTargets) {
+          use(heads[i], std::span(bin(i), kPassTargets));
+          ends_[i] = std::copy(bin(i) + kPassTargets, ends_[i], bin(i));
+        }
+        // The bins are too many for the CPU to follow.
+        for (const int ahead : {8, 16, 24}) hwy::Prefetch(ends_[i] + ahead);
       }
-      join_.work.vectors += heads.size() * kPassLayers;
     }
-  }
-
-  /// What the last `sift` kept for one of its heads. There is room after it to pad a layer.
-  std::span<Target> kept(std::size_t head) const {
-    return {join_.scratch.sifted[head].data(), ends_[head]};
+    for (std::size_t i = 0; i < heads.size(); ++i) {
+      if (ends_[i] != bin(i)) use(heads[i], std::span(bin(i), ends_[i]));
+    }
   }
 
  private:
   static constexpr std::size_t kBatch = BitQueue::kCapacity / kPassLayers;
 
-  void make_room(std::size_t head) {
-    std::vector<Target>& list = join_.scratch.sifted[head];
-    const std::size_t size = ends_[head] - list.data();
-    // The lists are too many for the CPU to follow.
-    for (const int ahead : {8, 16, 24}) hwy::Prefetch(ends_[head] + ahead);
-    if (size + kPassTargets + kLayerTargets <= list.size()) return;
-    list.resize(size + size / 4 + 2 * kPassTargets);
-    ends_[head] = list.data() + size;
+  /// The odd cache lines keep the bins from competing for the same places in the cache.
+  static constexpr std::size_t kBinTargets = 2 * kPassTargets + 24;
+
+  /// The first pass of these targets, padded if they are fewer.
+  const Target* whole_pass(std::span<const Target> targets) {
+    if (targets.size() >= kPassTargets) return targets.data();
+    std::fill(std::copy(targets.begin(), targets.end(), last_pass_.begin()), last_pass_.end(),
+              kPadding);
+    return last_pass_.data();
+  }
+
+  /// Adds to each head's bin what it keeps of one pass of targets.
+  void sift_pass(std::span<const Head> heads, const Target* targets) {
+    join_.pulse();
+    for (int slot = 0; slot < kPassLayers; ++slot) fill_table(targets + slot * kLayerTargets, slot);
+    const std::size_t set = *targets >> join_.clashes.format().number_shift();
+    const int least_moment = join_.least_moment - join_.target_moments[set];
+    for (std::size_t first = 0; first < heads.size(); first += kBatch) {
+      const std::size_t count = std::min(kBatch, heads.size() - first);
+      test(heads.subspan(first, count), least_moment);
+      deal(first, count, targets);
+    }
+    join_.work.vectors += heads.size() * kPassLayers;
   }
 
   HWY_NOINLINE void fill_table(const Target* targets, int slot) {
@@ -93,42 +109,44 @@ class Sieve {
     }
   }
 
-  HWY_NOINLINE std::size_t test(std::span<const Head> heads, std::size_t first, std::size_t end,
-                                int least_moment) {
-    std::size_t queued = 0;
-    for (std::size_t i = first; i < end; ++i) {
-      if (heads[i].greatest_moment < least_moment) continue;
-      const std::uint16_t* entry = heads[i].sieve.data();
+  /// Puts in the queue what each head keeps.
+  HWY_NOINLINE void test(std::span<const Head> heads, int least_moment) {
+    std::size_t index = 0;
+    for (const Head& head : heads) {
+      const bool is_live = head.greatest_moment >= least_moment;
       PassPlanes kept;
-      for (int slot = 0; slot < kPassLayers; ++slot) {
-        kept[slot] =
-            hn::And(look_up(table_.data(), entry[0], slot), look_up(table_.data(), entry[1], slot));
-      }
-      entry += 2;
-      for (int row = 0; row < SieveLayout::kRows; ++row, entry += SieveLayout::kParts) {
-        for (int slot = 0; slot < kPassLayers; ++slot) {
-          Plane has_square = look_up(table_.data(), entry[0], slot);
-          for (int part = 1; part < SieveLayout::kParts; ++part) {
-            has_square = hn::Or(has_square, look_up(table_.data(), entry[part], slot));
-          }
-          kept[slot] = hn::And(kept[slot], has_square);
-        }
-      }
       for (int slot = 0; slot < kPassLayers; ++slot)
-        queued = queue_.push(queued, kept[slot], slot, i);
+        kept[slot] = is_live ? kept_by(head, slot) : empty_plane();
+      for (int slot = 0; slot < kPassLayers; ++slot) queue_.put(index++, kept[slot]);
     }
-    return queued;
   }
 
-  HWY_NOINLINE void deal(std::size_t queued, const Target* targets) {
-    queue_.drain(queued, [&](std::span<const FoundBit> bits) {
-#pragma GCC unroll 4
-      for (const FoundBit& bit : bits) *ends_[bit.label]++ = targets[kTargetOfPlace[bit.place]];
-    });
+  HWY_INLINE Plane kept_by(const Head& head, int slot) const {
+    const std::uint16_t* entry = head.sieve.data();
+    Plane kept =
+        hn::And(look_up(table_.data(), entry[0], slot), look_up(table_.data(), entry[1], slot));
+    entry += 2;
+    for (int row = 0; row < SieveLayout::kRows; ++row, entry += SieveLayout::kParts) {
+      Plane has_square = look_up(table_.data(), entry[0], slot);
+      for (int part = 1; part < SieveLayout::kParts; ++part) {
+        has_square = hn::Or(has_square, look_up(table_.data(), entry[part], slot));
+      }
+      kept = hn::And(kept, has_square);
+    }
+    return kept;
+  }
+
+  /// Moves the targets that `test` kept for these heads to their bins.
+  HWY_NOINLINE void deal(std::size_t first_head, std::size_t heads, const Target* targets) {
+    queue_.drain<kPassLayers>(
+        heads, [&](std::size_t entry) { return first_head + entry; },
+        [&](FoundBit bit) { return ends_[bit.label]++; },
+        [&](FoundBit bit, Target* place) { *place = targets[kTargetOfPlace[bit.place]]; });
   }
 
   alignas(64) VectorArray<PassPlanes, SieveLayout::kMostEntries> table_;
-  std::array<Target*, kMaxHalfWidth * kMaxHalfWidth> ends_;  // of each head's list
+  std::array<Target*, kMaxHalfWidth * kMaxHalfWidth> ends_;  // of each head's bin
+  std::array<Target, kPassTargets> last_pass_;
   const Join& join_;
   const SparseQueries& queries_;
   BitQueue& queue_;

@@ -50,8 +50,8 @@ class SparseJoin {
            ++depth) {
         filter(depth, first.column_of(queries_.head_queens - 1 - depth));
       }
-      sieve_.sift(heads, padded_targets(filtered));
-      for (std::size_t i = 0; i < heads.size(); ++i) join_head(heads[i], sieve_.kept(i));
+      sieve_.sift(heads, {targets_at(filtered), counts_[filtered]},
+                  [this](const Head& head, std::span<Target> kept) { join_head(head, kept); });
       previous = &first;
       rest = rest.subspan(heads.size());
     }
@@ -66,36 +66,19 @@ class SparseJoin {
     return depth == 0 ? join_.targets.targets.data() : join_.scratch.targets[depth].targets.data();
   }
 
-  Target* room_at(int depth, std::size_t targets) {
-    std::vector<Target>& room = join_.scratch.targets[depth].targets;
-    if (room.size() < targets + kPassTargets) room.resize(targets + kPassTargets);
-    return room.data();
-  }
-
   HWY_NOINLINE void filter(int depth, int column) {
-    counts_[depth + 1] =
-        keep_disjoint(targets_at(depth), counts_[depth], join_.clashes.at(depth, column).bits(),
-                      room_at(depth + 1, counts_[depth]));
-  }
-
-  std::span<const Target> padded_targets(int depth) {
-    const std::size_t count = counts_[depth];
-    Target* room = room_at(depth, count);
-    if (depth == 0) std::copy_n(targets_at(0), count, room);
-    std::fill(room + count, room + round_up(count, kPassTargets), kPadding);
-    return {room, round_up(count, kPassTargets)};
+    std::vector<Target>& kept = join_.scratch.targets[depth + 1].targets;
+    kept.resize(std::max(kept.size(), counts_[depth] + kTargetsPerByte));
+    counts_[depth + 1] = keep_disjoint(targets_at(depth), counts_[depth],
+                                       join_.clashes.at(depth, column).bits(), kept.data());
   }
 
   void join_head(const Head& head, std::span<Target> kept) {
     join_.pulse();
     Target* targets = kept.data();
-    const std::size_t layers = divide_up(kept.size(), kLayerTargets);
-    std::fill(targets + kept.size(), targets + layers * kLayerTargets, kPadding);
-    std::size_t layer = 0;
-    for (; layer + kPassLayers <= layers; layer += kPassLayers) {
-      join_pass<kPassLayers>(head, targets + layer * kLayerTargets);
-    }
-    if (layer < layers) join_pass<1>(head, targets + layer * kLayerTargets);
+    std::fill(targets + kept.size(), targets + round_up(kept.size(), kLayerTargets), kPadding);
+    if (kept.size() <= kLayerTargets) return join_pass<1>(head, targets);
+    join_pass<kPassLayers>(head, targets);
   }
 
   template <int Layers>
@@ -104,8 +87,8 @@ class SparseJoin {
     const std::uint16_t* tail = &queries_.entries[head.first_entry];
     for (std::size_t left = head.tails; left != 0;) {
       const std::size_t tails = std::min(left, BitQueue::kCapacity / Layers);
-      const std::size_t queued = find_partners<Layers>(tail, tails);
-      if (queued != 0) add_pairs(queued, targets);
+      find_partners<Layers>(tail, tails);
+      add_pairs<Layers>(tail, tails, targets);
       tail += tails * kTailEntries;
       left -= tails;
     }
@@ -124,12 +107,10 @@ class SparseJoin {
     }
   }
 
-  /// Queues each tail's partners, and returns the queue's size.
+  /// Puts each tail's partners in the queue.
   template <int Layers>
-  HWY_NOINLINE std::size_t find_partners(const std::uint16_t* tail, std::size_t tails) {
-    std::size_t queued = 0;
-    for (const std::uint16_t* end = tail + tails * kTailEntries; tail != end;
-         tail += kTailEntries) {
+  HWY_NOINLINE void find_partners(const std::uint16_t* tail, std::size_t tails) {
+    for (std::size_t i = 0; i < tails; ++i, tail += kTailEntries) {
       VectorArray<Plane, Layers> partners;
       for (int slot = 0; slot < Layers; ++slot) {
         partners[slot] = look_up(table_.data(), tail[0], slot);
@@ -137,27 +118,27 @@ class SparseJoin {
           partners[slot] = hn::And(partners[slot], look_up(table_.data(), tail[queen], slot));
         }
       }
-      const std::uint16_t set = tail[Lookups];
-      for (int slot = 0; slot < Layers; ++slot)
-        queued = queue_.push(queued, partners[slot], slot, set);
+      for (int slot = 0; slot < Layers; ++slot) queue_.put(i * Layers + slot, partners[slot]);
     }
-    return queued;
   }
 
-  HWY_NOINLINE void add_pairs(std::size_t queued, const Target* targets) {
+  template <int Layers>
+  HWY_NOINLINE void add_pairs(const std::uint16_t* tail, std::size_t tails, const Target* targets) {
     const int number_shift = join_.clashes.format().number_shift();
     const std::size_t row_length = join_.row_length;
     const Cell full = 1 << join_.cell_bits;
     Cell* const cells = join_.cells;
-    queue_.drain(queued, [&](std::span<const FoundBit> pairs) {
-#pragma GCC unroll 4
-      for (const FoundBit& pair : pairs) {
-        const Target target = targets[kTargetOfPlace[pair.place]];
-        Cell& cell = cells[(target >> number_shift) * row_length + pair.label];
-        if (HWY_UNLIKELY(++cell == full)) join_.carry_from(cell);
-      }
-      join_.work.pairs += pairs.size();
-    });
+    const auto set_of = [&](std::size_t i) -> std::size_t {
+      return tail[i * kTailEntries + Lookups];
+    };
+    const auto cell_of = [&](FoundBit pair) {
+      const Target target = targets[kTargetOfPlace[pair.place]];
+      return cells + (target >> number_shift) * row_length + pair.label;
+    };
+    join_.work.pairs +=
+        queue_.template drain<Layers>(tails, set_of, cell_of, [&](FoundBit, Cell* cell) {
+          if (HWY_UNLIKELY(++*cell == full)) join_.carry_from(*cell);
+        });
   }
 
   alignas(64) VectorArray<PassPlanes, square_entry(Lookups, 0)> table_;

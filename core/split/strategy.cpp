@@ -41,13 +41,18 @@ double list_length(int queens, int width) {
   return set_count(queens, width) * typical_placements(queens, width);
 }
 
-int better_head(JoinKind join, int query_queens, int target_queens, int target_width) {
+int better_head(JoinKind join, int n, std::array<int, 2> queens, int target_parity) {
+  const int query_queens = queens[1 - target_parity];
+  const int target_queens = queens[target_parity];
   // A queen of the head strikes out two targets in three, but cuts every run into short ones.
   if (join == JoinKind::kDense) return std::min(query_queens, target_queens) - 5;
-  // The shorter tail needs one more queen in the head, which must still leave a few vectors full.
+  // The shorter tail needs one more queen in the head, which must still leave a few vectors full,
+  // unless the queries outnumber the targets.
   const int short_head = query_queens - kMostSparseLookups;
-  const double targets_left = list_length(target_queens, target_width) * std::pow(0.27, short_head);
-  return targets_left > 2000 ? short_head + 1 : short_head;
+  const double targets = list_length(target_queens, half_width(n, target_parity));
+  const double queries = list_length(query_queens, half_width(n, 1 - target_parity));
+  const bool is_longer_better = targets * std::pow(0.27, short_head) > 2000 || queries > targets;
+  return is_longer_better ? short_head + 1 : short_head;
 }
 
 int queens_to_fix(int queens, int width) {
@@ -65,11 +70,10 @@ Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Ove
   const int parity = overrides.target_parity.value_or(better_target_parity(join, queens, colour));
   const int query_queens = queens[1 - parity];
   const int longest_tail = join == JoinKind::kDense ? 2 * kMostDenseLookups : kMostSparseLookups;
-  const int head = std::clamp(overrides.head_queens.value_or(better_head(
-                                  join, query_queens, queens[parity], half_width(n, parity))),
-                              std::max(query_queens - longest_tail,
-                                       join == JoinKind::kSparse ? std::min(query_queens, 1) : 0),
-                              query_queens);
+  const int least_head = std::max(query_queens - longest_tail,
+                                  join == JoinKind::kSparse ? std::min(query_queens, 1) : 0);
+  const int head = std::clamp(overrides.head_queens.value_or(better_head(join, n, queens, parity)),
+                              least_head, query_queens);
   const int fixed =
       overrides.fixed_queens.value_or(queens_to_fix(query_queens, half_width(n, 1 - parity)));
 
