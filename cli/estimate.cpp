@@ -15,7 +15,7 @@
 namespace nqueens::cli {
 namespace {
 
-constexpr double kSampleSeconds = 15;  // With its overtime, under half a minute.
+constexpr double kSampleSeconds = 20;  // With its overtime, under half a minute.
 
 constexpr std::string_view kExamples = R"(
   nqueens estimate 26

@@ -19,9 +19,9 @@ using core::UnitId;
 
 constexpr std::size_t kProbes = 987;
 constexpr std::size_t kProbeStride = 610;  // Fibonacci numbers: any first few probes spread evenly.
-constexpr double kProbesPerThread = 50;    // About this many fit in the budget, if units are short.
+constexpr double kProbesPerThread = 25;    // About this many fit in the budget, if units are short.
 constexpr double kLongestProbe = 0.005;    // Of the total cost.
-constexpr double kOvertime = 1.8;  // A probe that is under way may run on to this many budgets.
+constexpr double kOvertime = 1.4;  // A probe that is under way may run on to this many budgets.
 
 // The same count on a shared machine varies by about this much from one minute to the next.
 constexpr double kMachineNoise = 0.15;

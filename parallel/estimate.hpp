@@ -19,7 +19,7 @@ struct Estimate {
   std::uint64_t probes = 0;
 };
 
-/// Takes about `budget` seconds or less, and at worst nearly twice that. Throws
+/// Takes about `budget` seconds or less, and at worst half as much again. Throws
 /// std::runtime_error if even that shows no pace.
 Estimate estimate(const core::Engine& engine, const RunOptions& options, double budget);
 

@@ -7,9 +7,8 @@
 namespace nqueens::parallel {
 namespace {
 
-// The warm-up is this many units, or this share of the probe's time if that comes sooner.
+// The warm-up is this many units, or as long as the measurement if that comes sooner.
 constexpr int kWarmUpUnits = 4;
-constexpr double kWarmUpShare = 0.3;
 
 struct EndOfProbe {};
 
@@ -26,7 +25,7 @@ class Log {
       const Stretch warm = result().warm;
       if (warm.seconds >= plan_.enough_seconds || warm.cost >= plan_.enough_cost)
         throw EndOfProbe();
-    } else if (units >= kWarmUpUnits || latest_.seconds >= kWarmUpShare * plan_.enough_seconds) {
+    } else if (units >= kWarmUpUnits || latest_.seconds >= plan_.enough_seconds) {
       warm_up_ = latest_;
     }
   }
