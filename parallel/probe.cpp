@@ -7,8 +7,9 @@
 namespace nqueens::parallel {
 namespace {
 
-// The warm-up is this many units, or as long as the measurement if that comes sooner.
+// The warm-up is a few short units, or one long one, or at most this many times the measurement.
 constexpr int kWarmUpUnits = 4;
+constexpr double kLongestWarmUp = 4;
 
 struct EndOfProbe {};
 
@@ -25,7 +26,8 @@ class Log {
       const Stretch warm = result().warm;
       if (warm.seconds >= plan_.enough_seconds || warm.cost >= plan_.enough_cost)
         throw EndOfProbe();
-    } else if (units >= kWarmUpUnits || latest_.seconds >= plan_.enough_seconds) {
+    } else if (units >= kWarmUpUnits ||
+               latest_.seconds >= (units == 0 ? kLongestWarmUp : 1) * plan_.enough_seconds) {
       warm_up_ = latest_;
     }
   }

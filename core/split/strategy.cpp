@@ -90,7 +90,7 @@ std::size_t most_bytes(int n) {
   return (n <= 18 ? 32 : n <= 22 ? 112 : n <= 24 ? 224 : n <= 28 ? 960 : 2048) * kMegabyte;
 }
 
-// The exponents are fitted to the times of the units of n = 19 to 24.
+// The constants are fitted to the times of the units of n = 19 to 26.
 double cost_of_table(int n, std::array<int, 2> queens, double column_sets) {
   double all_sets = 1;
   double pairs = 1;
@@ -100,7 +100,8 @@ double cost_of_table(int n, std::array<int, 2> queens, double column_sets) {
   }
   // Lists and filters cost much the same for few column sets as for many.
   const bool is_sparse = faster_join(n, queens) == JoinKind::kSparse;
-  const double share = std::pow(column_sets / all_sets, is_sparse ? 0.55 : 0.7);
+  const double part = column_sets / all_sets;
+  const double share = is_sparse ? 0.75 * std::pow(part, 0.55) : std::pow(part, 0.7);
   // From about 0.76 n queens to 0.78 n, moment.hpp comes to rule out every cell.
   const double crowding = static_cast<double>(queens[0] + queens[1]) / std::max(n, 1);
   const double searched = std::clamp((0.784 - crowding) / 0.026, 0.0, 1.0);

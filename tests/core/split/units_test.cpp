@@ -80,7 +80,7 @@ TEST(SplitUnits, KeepTheirNumbering) {
   EXPECT_EQ(fingerprint(Board(19), 1), 749359440105512712U);
   EXPECT_EQ(fingerprint(Board(20), 1), 9783839212143763853U);
   EXPECT_EQ(fingerprint(Board(27), 10007), 523684031305374944U);
-  EXPECT_EQ(fingerprint(Board(28), 10007), 3561175010524687915U);
+  EXPECT_EQ(fingerprint(Board(28), 10007), 14207902241838132061U);
   Board constrained(27);
   constrained.fix_queen(3, 8);
   EXPECT_EQ(fingerprint(constrained, 10007), 12619776703536918713U);
