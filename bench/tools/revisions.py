@@ -73,6 +73,8 @@ def build(revision: Revision, folder: Path) -> Path:
                    "CCACHE_BASEDIR": str(folder.resolve())}
     if shutil.which("ccache"):
         environment.setdefault("CMAKE_CXX_COMPILER_LAUNCHER", "ccache")
+    if shutil.which("ninja"):
+        environment.setdefault("CMAKE_GENERATOR", "Ninja")
     configure = ["-S", str(source), "-B", str(binary), "-DCMAKE_BUILD_TYPE=Release",
                  "-DNQUEENS_BUILD_TESTS=OFF", "-DNQUEENS_BUILD_COMMAND=OFF"]
     for arguments in configure, ["--build", str(binary), "--target", PROGRAM]:
