@@ -1,11 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
-project(nqueens VERSION 1.0.0 DESCRIPTION "Counts N-Queens solutions exactly" LANGUAGES CXX)
+project(nqueens VERSION 1.1.0 DESCRIPTION "Counts N-Queens solutions exactly" LANGUAGES CXX)
 
 # Inside another project, only the library is built, and it needs only oneTBB and Highway.
 option(NQUEENS_BUILD_COMMAND "Build the nqueens command" ${PROJECT_IS_TOP_LEVEL})
 option(NQUEENS_INSTALL "Add the install and package targets" ${PROJECT_IS_TOP_LEVEL})
 option(NQUEENS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(NQUEENS_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(NQUEENS_BUILD_C "Build the shared library, with the C interface" ${PROJECT_IS_TOP_LEVEL})
 option(NQUEENS_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -21,6 +22,12 @@ add_compile_options("$<$<CONFIG:>:-O3;-DNDEBUG>")
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${NQUEENS_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # GCC 12 wrongly flags "x" + std::string.
+endif()
+if(PROJECT_IS_TOP_LEVEL OR NQUEENS_BUILD_C)
+  # The same objects serve the command and the shared libraries. Those export none of their
+  # symbols, so the compiler may inline as it would in a program.
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+  add_compile_options(-fno-semantic-interposition)
 endif()
 
 add_subdirectory(core)

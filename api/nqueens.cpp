@@ -1,15 +1,27 @@
-// The public functions: they check the caller's options, and turn them into a Job.
+// The public functions that count: they check the caller's options, and turn them into a Job.
 #include "nqueens/nqueens.hpp"
 
+#include <cmath>
+
 #include "api/constraints.hpp"
-#include "core/search/listing.hpp"
+#include "parallel/checkpoint/summary.hpp"
+#include "parallel/checkpoint/total.hpp"
 #include "parallel/count.hpp"
+#include "parallel/estimate.hpp"
 #include "parallel/gpu/devices.hpp"
 #include "parallel/machine/machine.hpp"
-#include "parallel/schedule/cancel.hpp"
 
 namespace nqueens {
 namespace {
+
+parallel::Shard make_shard(const Shard& shard) {
+  const parallel::Shard units{shard.index, shard.last.value_or(shard.index), shard.parts};
+  if (units.first > units.last || units.last >= units.modulus) {
+    throw std::invalid_argument("there is no shard " + units.name() +
+                                "; K shards are numbered upwards from 0 to K - 1");
+  }
+  return units;
+}
 
 parallel::Job make_job(int n, const Options& options) {
   if (options.threads < 0) {
@@ -30,6 +42,16 @@ parallel::Job make_job(int n, const Options& options) {
     job.gpus = options.devices;
     if (options.threads == 0) job.threads = 0;
   }
+  if (const auto turn = turn_of(options.constraints.symmetric)) {
+    if (job.engine || job.gpus) {
+      throw std::invalid_argument("a count of symmetric solutions takes no engine and no GPU");
+    }
+    job.engine = core::turn_engine(*turn);
+  }
+  if (options.shard) {
+    job.shard = make_shard(*options.shard);
+    job.is_shard_named = true;
+  }
   return job;
 }
 
@@ -37,26 +59,53 @@ parallel::Job make_job(int n, const Options& options) {
 
 std::string to_string(Count count) { return core::to_string(count); }
 
+const char* version() { return NQUEENS_VERSION; }
+
 std::vector<DeviceInfo> list_devices() { return parallel::gpu::list_devices(); }
 
 Count count(int n, const Options& options) { return parallel::count(make_job(n, options)).sum; }
 
 Count count_unique(int n, const Options& options) {
   const parallel::Job job = make_job(n, options);
-  if (job.board.is_constrained()) {
+  if (job.board.is_constrained() || options.constraints.symmetric != Symmetry::kNone) {
     throw std::invalid_argument("count_unique takes no constraints: they break the symmetries");
+  }
+  if (options.shard) {
+    throw std::invalid_argument("count_unique takes no shard: it needs the whole count");
   }
   return parallel::count_symmetries(job, parallel::count(job).sum).unique;
 }
 
-void for_each_solution(int n, const Visitor& visit, const Constraints& constraints,
-                       const std::stop_token& stop) {
-  const auto visit_unless_stopped = [&](core::Placement columns) {
-    parallel::throw_if_stopped(stop);
-    return visit(columns);
-  };
-  core::visit_solutions(make_board(n, constraints), visit_unless_stopped,
-                        [&](double) { parallel::throw_if_stopped(stop); });
+Count merge(const std::vector<std::filesystem::path>& checkpoints,
+            const std::function<void(const std::string&)>& on_warning) {
+  if (checkpoints.empty()) throw std::invalid_argument("give one or more checkpoint files");
+  const parallel::Checkpoint whole = parallel::read_checkpoints(checkpoints, on_warning);
+  const parallel::Summary summary = parallel::summarize(whole);
+  const Count sum = whole.sum();
+  if (summary.missing != 0) {
+    throw std::runtime_error("incomplete: " + std::to_string(summary.missing) + " of " +
+                             std::to_string(whole.identity.unit_count) +
+                             " units are missing: " + summary.missing_names);
+  }
+  parallel::require_credible_total(whole.identity, sum);
+  return sum;
+}
+
+Estimate estimate(int n, const Options& options, double sample_seconds) {
+  if (!std::isfinite(sample_seconds) || sample_seconds <= 0) {
+    throw std::invalid_argument("sample_seconds must be finite, and more than 0");
+  }
+  if (options.shard || !options.checkpoint.empty()) {
+    throw std::invalid_argument("estimate is for a whole count: it takes no shard or checkpoint");
+  }
+  const parallel::JobEstimate found = parallel::estimate_job(make_job(n, options), sample_seconds);
+  return {.seconds = found.time.seconds,
+          .seconds_low = found.time.low_seconds,
+          .seconds_high = found.time.high_seconds,
+          .memory_bytes = found.memory_bytes,
+          .engine = std::string(core::engine_name(found.engine)),
+          .threads = found.threads,
+          .is_rough = found.time.is_rough};
 }
 
 }  // namespace nqueens

@@ -10,8 +10,10 @@
 #include <vector>
 
 #include "parallel/machine/stopwatch.hpp"
+#include "parallel/method.hpp"
 #include "parallel/probe.hpp"
 #include "parallel/schedule/cancel.hpp"
+#include "parallel/workforce.hpp"
 
 namespace nqueens::parallel {
 namespace {
@@ -206,6 +208,26 @@ Estimate estimate(const core::Engine& engine, const RunOptions& options, double 
   Estimate time = alone(0);
   for (std::size_t crew = 1; crew < own.size(); ++crew) time = together(time, alone(crew));
   return time;
+}
+
+JobEstimate estimate_job(const Job& job, double budget) {
+  const Method method = choose_method(job);
+  const auto engine = core::make_engine(method.engine, method.board);
+  // With no share of the work, devices spend no time on tuning, which would spoil the sample.
+  const auto hire = [&](const core::Engine& counted) {
+    return Workforce(job, method.engine, counted, {.contains = {}, .units = counted.unit_count()},
+                     /*share=*/0);
+  };
+  const Workforce workforce = hire(*engine);
+  const Estimate time = estimate(
+      *engine, workforce.options(), budget, stand_in_for(method.engine, method.board).get(),
+      [&](const core::Engine& stand_in) { return hire(stand_in).options().devices; });
+  return {.time = time,
+          .engine = method.engine,
+          .units = engine->unit_count(),
+          .threads = workforce.options().threads,
+          .devices = workforce.device_names(),
+          .memory_bytes = workforce.memory_bytes()};
 }
 
 }  // namespace nqueens::parallel

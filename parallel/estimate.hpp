@@ -12,8 +12,11 @@
 
 #include <cstdint>
 #include <memory>
+#include <string>
+#include <vector>
 
 #include "core/engines/engines.hpp"
+#include "parallel/job.hpp"
 #include "parallel/schedule/runner.hpp"
 
 namespace nqueens::parallel {
@@ -36,5 +39,17 @@ using OpenDevices = std::function<Devices(const core::Engine&)>;
 /// neither engine shows a pace by then.
 Estimate estimate(const core::Engine& engine, const RunOptions& options, double budget,
                   const core::Engine* stand_in = nullptr, const OpenDevices& open_devices = {});
+
+struct JobEstimate {
+  Estimate time;
+  core::EngineKind engine;
+  core::UnitId units;
+  int threads;
+  std::vector<std::string> devices;  ///< Their names.
+  std::uint64_t memory_bytes;
+};
+
+/// For the whole job, whatever its shard, by the engine and the workers that a count would use.
+JobEstimate estimate_job(const Job& job, double budget);
 
 }  // namespace nqueens::parallel

@@ -12,13 +12,10 @@
 #include "cli/terminal/quantities.hpp"
 #include "cli/terminal/signals.hpp"
 #include "parallel/machine/machine.hpp"
-#include "parallel/method.hpp"
-#include "parallel/workforce.hpp"
+#include "parallel/schedule/threads.hpp"
 
 namespace nqueens::cli {
 namespace {
-
-constexpr double kSampleSeconds = 20;  // With its overtime, under half a minute.
 
 constexpr std::string_view kExamples = R"(
   nqueens estimate 26
@@ -26,37 +23,14 @@ constexpr std::string_view kExamples = R"(
   nqueens estimate 20 --engine bitboard --threads 1 --json
 )";
 
-struct Finding {
-  parallel::Estimate time;
-  int threads = 0;
-  std::vector<std::string> devices;
-  std::uint64_t memory_bytes = 0;
-};
-
-Finding sample(parallel::Job job, const parallel::Method& method, const core::Engine& engine) {
-  Finding finding;
+void show_estimate(const Arguments& arguments, parallel::Job job) {
+  parallel::JobEstimate found{};
   run_interruptibly([&](const std::stop_token& stop) {
     job.stop = stop;
-    // With no share of the work, devices spend no time on tuning, which would spoil the sample.
-    const auto hire = [&](const core::Engine& counted) {
-      return parallel::Workforce(job, method.engine, counted,
-                                 {.contains = {}, .units = counted.unit_count()}, /*share=*/0);
-    };
-    const parallel::Workforce workforce = hire(engine);
-    finding = {parallel::estimate(
-                   engine, workforce.options(), kSampleSeconds,
-                   parallel::stand_in_for(method.engine, method.board).get(),
-                   [&](const core::Engine& stand_in) { return hire(stand_in).options().devices; }),
-               workforce.options().threads, workforce.device_names(), workforce.memory_bytes()};
+    found = parallel::estimate_job(job, kSampleSeconds);
   });
-  return finding;
-}
-
-void show_estimate(const Arguments& arguments, const parallel::Job& job) {
-  const parallel::Method method = parallel::choose_method(job);
-  const std::string_view engine_name = core::engine_name(method.engine);
-  const auto engine = core::make_engine(method.engine, method.board);
-  const auto [time, threads, devices, bytes] = sample(job, method, *engine);
+  const auto& [time, engine, units, threads, devices, bytes] = found;
+  const std::string_view engine_name = core::engine_name(engine);
   const std::string_view simd = threads == 0 ? parallel::kDeviceRun : job.simd.name;
 
   if (arguments.has(kJson)) {
@@ -68,7 +42,7 @@ void show_estimate(const Arguments& arguments, const parallel::Job& job) {
                                 {"engine", engine_name},
                                 {"simd", simd},
                                 {"threads", threads},
-                                {"units", engine->unit_count()},
+                                {"units", units},
                                 {"probes", time.probes},
                                 {"rough", time.is_rough}};
     if (job.gpus) json["devices"] = devices;

@@ -65,7 +65,7 @@ void search(const Arguments& arguments, const Puzzle& puzzle, std::optional<core
   } else if (turn) {
     core::visit_symmetric_solutions(puzzle.board(), *turn, visit, poll);
   } else if (arguments.has(kUnique)) {
-    core::visit_unique_solutions(puzzle.n, visit, poll);
+    core::visit_unique_solutions(puzzle.board(), visit, poll);
   } else {
     core::visit_solutions(puzzle.board(), visit, poll);
   }

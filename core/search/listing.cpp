@@ -157,9 +157,9 @@ bool visit_symmetric_solutions(const Board& board, Turn turn, const Visitor& vis
   return SymmetricListing(board, turn, visit, poll).visit_solutions({});
 }
 
-bool visit_unique_solutions(int n, const Visitor& visit, const Poll& poll) {
+bool visit_unique_solutions(Board board, const Visitor& visit, const Poll& poll) {
   // A solution that starts in the right half comes after its mirror image.
-  Board board(n);
+  const int n = board.size();
   for (int column = (n + 1) / 2; column < n; ++column) board.block(0, column);
   return visit_solutions(
       board,

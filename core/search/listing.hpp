@@ -30,8 +30,9 @@ bool visit_solutions(const Board& board, const Visitor& visit, const Poll& poll 
 bool visit_symmetric_solutions(const Board& board, Turn turn, const Visitor& visit,
                                const Poll& poll = {});
 
-/// The first solution of each class under rotation and reflection.
-bool visit_unique_solutions(int n, const Visitor& visit, const Poll& poll = {});
+/// The first solution of each class under rotation and reflection. The classes are the empty
+/// board's: closed squares only leave out those whose first solution uses one.
+bool visit_unique_solutions(Board board, const Visitor& visit, const Poll& poll = {});
 
 /// Every way to put a queen on an open square of each row, attacking or not: n^n on an empty board.
 bool visit_all_placements(const Board& board, const Visitor& visit, const Poll& poll = {});

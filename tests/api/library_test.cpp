@@ -4,6 +4,8 @@
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
+#include <cmath>
+#include <random>
 #include <thread>
 
 #include "nqueens/nqueens.hpp"
@@ -116,6 +118,98 @@ TEST(Library, ResumesACancelledCount) {
   const std::string saved = test::read_file(file);
   EXPECT_EQ(count(16, {.checkpoint = file}), 14772512);
   EXPECT_TRUE(test::read_file(file).starts_with(saved));
+}
+
+using Solutions = std::vector<std::vector<int>>;
+
+Visitor append_to(Solutions& list) {
+  return [&list](std::span<const int> columns) {
+    list.emplace_back(columns.begin(), columns.end());
+    return true;
+  };
+}
+
+TEST(Library, CountsAndListsSymmetricSolutions) {
+  const Constraints half{.symmetric = Symmetry::kHalfTurn};
+  EXPECT_EQ(count(12, {.constraints = half}), 80);
+  EXPECT_EQ(count(12, {.constraints = {.symmetric = Symmetry::kQuarterTurn}}), 8);
+  Solutions listed;
+  for_each_solution(5, append_to(listed), half);
+  EXPECT_EQ(listed, (Solutions{{1, 4, 2, 0, 3}, {3, 0, 2, 4, 1}}));
+
+  EXPECT_THROW(count(8, {.constraints = half, .engine = "split"}), std::invalid_argument);
+  EXPECT_THROW(count(8, {.constraints = half, .gpu = true}), std::invalid_argument);
+  EXPECT_THROW(count_unique(8, {.constraints = half}), std::invalid_argument);
+}
+
+TEST(Library, TakesUpAListingAfterAnyPlacement) {
+  constexpr int kSize = 9;
+  using List = std::function<void(const Visitor&, std::span<const int> after)>;
+  const auto with = [](const Constraints& constraints) -> List {
+    return [=](const Visitor& visit, auto after) {
+      for_each_solution(kSize, visit, constraints, {}, after);
+    };
+  };
+  const List unique = [](const Visitor& visit, auto after) {
+    for_each_unique_solution(kSize, visit, {}, after);
+  };
+  std::mt19937 random(1);
+  for (const auto& [list, size] : {std::pair{with({}), 352},
+                                   {with({.queens = {{4, 4}}}), 40},
+                                   {with({.symmetric = Symmetry::kHalfTurn}), 16},
+                                   {unique, 46}}) {
+    Solutions all;
+    list(append_to(all), {});
+    ASSERT_EQ(all.size(), size);
+    for (int trial = 0; trial < 40; ++trial) {
+      std::vector<int> after = all[random() % all.size()];
+      if (trial % 2 == 1) after[random() % kSize] = static_cast<int>(random() % kSize);
+      Solutions later;
+      list(append_to(later), after);
+      EXPECT_EQ(later, Solutions(std::ranges::upper_bound(all, after), all.end()));
+    }
+  }
+  Solutions none;
+  for_each_solution(32, append_to(none), {}, {}, std::vector(32, 31));
+  EXPECT_TRUE(none.empty());
+  EXPECT_THROW(unique(append_to(none), std::vector(kSize - 1, 0)), std::invalid_argument);
+  EXPECT_THROW(unique(append_to(none), std::vector(kSize, kSize)), std::invalid_argument);
+}
+
+TEST(Library, ShardsAddUpAndTheirCheckpointsMerge) {
+  const test::ScratchFolder folder;
+  const Count one = count(14, {.checkpoint = folder / "a", .shard = Shard{0, 3}});
+  const Count two = count(14, {.checkpoint = folder / "b", .shard = Shard{1, 3, 2}});
+  EXPECT_GT(one, 0);
+  EXPECT_GT(two, 0);
+  EXPECT_EQ(one + two, 365596);
+  EXPECT_EQ(merge({folder / "b", folder / "a"}), 365596);
+  EXPECT_THROW(merge({folder / "a"}), std::runtime_error);
+  EXPECT_THROW(merge({}), std::invalid_argument);
+
+  for (const Shard& bad : {Shard{3, 3}, Shard{0, 0}, Shard{2, 3, 1}, Shard{0, 3, 3}}) {
+    EXPECT_THROW(count(8, {.shard = bad}), std::invalid_argument);
+  }
+  EXPECT_THROW(count_unique(8, {.shard = Shard{0, 2}}), std::invalid_argument);
+}
+
+TEST(Library, Estimates) {
+  const Estimate found = estimate(14, {.threads = 1, .engine = "bitboard"});
+  EXPECT_GT(found.seconds_low, 0);
+  EXPECT_LT(found.seconds_low, found.seconds);
+  EXPECT_LT(found.seconds, found.seconds_high);
+  EXPECT_GT(found.memory_bytes, 0);
+  EXPECT_EQ(found.engine, "bitboard");
+  EXPECT_EQ(found.threads, 1);
+
+  EXPECT_THROW(estimate(14, {.shard = Shard{0, 2}}), std::invalid_argument);
+  EXPECT_THROW(estimate(14, {.checkpoint = "q14.txt"}), std::invalid_argument);
+  for (const double bad : {0.0, -1.0, std::nan("")}) {
+    EXPECT_THROW(estimate(14, {}, bad), std::invalid_argument);
+  }
+  std::stop_source stop;
+  stop.request_stop();
+  EXPECT_THROW(estimate(20, {.stop = stop.get_token()}), Cancelled);
 }
 
 }  // namespace

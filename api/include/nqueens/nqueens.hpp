@@ -33,6 +33,9 @@ using Count = __uint128_t;
 /// In decimal. The standard streams cannot print a Count.
 std::string to_string(Count count);
 
+/// The library's, as in "1.2.3".
+const char* version();
+
 struct Square {
   int row = 0;
   int column = 0;
@@ -40,12 +43,23 @@ struct Square {
   bool operator==(const Square&) const = default;
 };
 
+/// A turn of the board that must leave a solution unchanged.
+enum class Symmetry { kNone, kHalfTurn, kQuarterTurn };
+
 /// What a solution must satisfy besides the rules of chess.
 struct Constraints {
   std::vector<Square> queens{};   ///< These hold a queen. If two attack each other, the count is 0.
   std::vector<Square> blocked{};  ///< These hold none.
   /// The queens with even row + column fill exactly these rows. Bit r is row r.
   std::optional<std::uint32_t> row_set{};
+  Symmetry symmetric = Symmetry::kNone;  ///< It has engines of its own, and runs on no device.
+};
+
+/// One of `parts` shares of a count, which need no coordination. Their counts add up to the whole.
+struct Shard {
+  std::uint64_t index = 0;  ///< From 0.
+  std::uint64_t parts = 1;
+  std::optional<std::uint64_t> last{};  ///< Takes every share from `index` to this one.
 };
 
 struct Progress {
@@ -80,6 +94,8 @@ struct Options {
 
   bool gpu = false;            ///< Count on every GPU, with the split engine.
   std::vector<int> devices{};  ///< Count on just these OpenCL devices, whatever `gpu` says.
+
+  std::optional<Shard> shard{};  ///< Count only this share of the work.
 };
 
 /// An OpenCL device.
@@ -101,14 +117,40 @@ class Cancelled : public std::runtime_error {
 /// The number of solutions. count(0) is 1.
 Count count(int n, const Options& options = {});
 
-/// The number of solutions up to rotation and reflection. Takes no constraints.
+/// The number of solutions up to rotation and reflection. Takes no constraints and no shard.
 Count count_unique(int n, const Options& options = {});
+
+/// The total of one count's checkpoints, such as its shards leave. Throws std::runtime_error, and
+/// names the units, if some are missing.
+Count merge(const std::vector<std::filesystem::path>& checkpoints,
+            const std::function<void(const std::string&)>& on_warning = {});
+
+struct Estimate {
+  double seconds = 0;
+  double seconds_low = 0;
+  double seconds_high = 0;
+  std::uint64_t memory_bytes = 0;  ///< An upper bound, the devices' own memory aside.
+  std::string engine{};
+  int threads = 0;
+  bool is_rough = false;  ///< The sample saw little of the work, and the range is wide.
+};
+
+inline constexpr double kSampleSeconds = 20;
+
+/// What count(n, options) would take here. It times a sample of the work, for at most about 1.4
+/// times `sample_seconds`. Takes no checkpoint and no shard, and reports no progress.
+Estimate estimate(int n, const Options& options = {}, double sample_seconds = kSampleSeconds);
 
 /// Is given a solution as the column of each row's queen, and returns whether to go on.
 using Visitor = std::function<bool(std::span<const int> columns)>;
 
 /// Visits the solutions in lexicographic order, on the calling thread, in constant memory.
+/// If `after` has a column for each row, it starts with the first solution that comes later.
 void for_each_solution(int n, const Visitor& visit, const Constraints& constraints = {},
-                       const std::stop_token& stop = {});
+                       const std::stop_token& stop = {}, std::span<const int> after = {});
+
+/// The same for the first solution of each class under rotation and reflection.
+void for_each_unique_solution(int n, const Visitor& visit, const std::stop_token& stop = {},
+                              std::span<const int> after = {});
 
 }  // namespace nqueens

@@ -92,7 +92,7 @@ TEST(Listing, StopsWhenTheVisitorSaysSo) {
   int visits = 0;
   const Visitor three = [&](Placement) { return ++visits % 3 != 0; };
   EXPECT_FALSE(visit_solutions(Board(14), three));
-  EXPECT_FALSE(visit_unique_solutions(14, three));
+  EXPECT_FALSE(visit_unique_solutions(Board(14), three));
   EXPECT_FALSE(visit_all_placements(Board(32), three));
   EXPECT_EQ(visits, 9);
 }
@@ -119,7 +119,7 @@ TEST(Listing, UniqueGivesTheFirstOfEachClass) {
       }
     }
     std::vector<Columns> list;
-    visit_unique_solutions(n, append_to(list));
+    visit_unique_solutions(Board(n), append_to(list));
     EXPECT_EQ(list, firsts) << "n = " << n;
   }
 }
