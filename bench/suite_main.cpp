@@ -8,13 +8,11 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstring>
 #include <ctime>
 #include <exception>
 #include <fstream>
 #include <map>
 #include <optional>
-#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -135,15 +133,12 @@ std::vector<SuiteCase> chosen_cases(std::vector<char*>& arguments) {
     return word == "--gpu" || word.starts_with("--gpu=");
   });
   if (flag == arguments.end()) return cases;
-  std::istringstream list(*flag + std::strlen("--gpu"));
+  const std::string_view word = *flag;
   arguments.erase(flag);
-  std::vector<int> numbers;
-  for (int separator = list.get(); separator != EOF; separator = list.get()) {
-    if (!(list >> numbers.emplace_back()) || separator != (numbers.size() == 1 ? '=' : ',')) {
-      throw std::invalid_argument("--gpu takes the numbers of devices, as in --gpu=0,2");
-    }
-  }
-  for (const DeviceInfo& device : parallel::gpu::choose_devices(numbers)) {
+  const auto numbers =
+      parallel::gpu::parse_device_numbers(word == "--gpu" ? "" : word.substr(word.find('=') + 1));
+  if (!numbers) throw std::invalid_argument("--gpu takes the numbers of devices, as in --gpu=0,2");
+  for (const DeviceInfo& device : parallel::gpu::choose_devices(*numbers)) {
     std::ranges::move(device_cases(device), std::back_inserter(cases));
     benchmark::AddCustomContext("device:" + std::to_string(device.number), device.name);
   }

@@ -3,12 +3,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <limits>
 #include <stdexcept>
 
 #include "cli/args/numbers.hpp"
 #include "cli/grid/grid.hpp"
 #include "cli/terminal/output.hpp"
+#include "parallel/gpu/devices.hpp"
 
 namespace nqueens::cli {
 namespace {
@@ -120,18 +120,9 @@ std::optional<int> read_threads(const Arguments& arguments) {
 std::optional<std::vector<int>> read_gpus(const Arguments& arguments) {
   const std::optional<std::string> text = arguments.value(kGpu);
   if (!text) return std::nullopt;
-  std::vector<int> numbers;
-  for (std::size_t start = 0; !text->empty() && start <= text->size();) {
-    const std::size_t end = std::min(text->find(',', start), text->size());
-    const auto number = try_number(std::string_view(*text).substr(start, end - start));
-    if (!number || *number > std::numeric_limits<int>::max()) {
-      throw std::invalid_argument(
-          fmt::format("--gpu takes the numbers of devices, as in --gpu=0,2, not {}", quote(*text)));
-    }
-    numbers.push_back(static_cast<int>(*number));
-    start = end + 1;
-  }
-  return numbers;
+  if (auto numbers = parallel::gpu::parse_device_numbers(*text)) return numbers;
+  throw std::invalid_argument(
+      fmt::format("--gpu takes the numbers of devices, as in --gpu=0,2, not {}", quote(*text)));
 }
 
 std::optional<core::Turn> read_turn(const Arguments& arguments) {

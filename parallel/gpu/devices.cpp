@@ -1,12 +1,25 @@
 #include "parallel/gpu/devices.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <stdexcept>
 
 namespace nqueens::parallel::gpu {
 
 std::string label_of(const DeviceInfo& device) {
   return "device " + std::to_string(device.number) + " (" + device.name + ")";
+}
+
+std::optional<std::vector<int>> parse_device_numbers(std::string_view text) {
+  std::vector<int> numbers;
+  for (std::size_t start = 0; !text.empty() && start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    const auto number = core::parse_count(text.substr(start, end - start));
+    if (!number || *number > std::numeric_limits<int>::max()) return std::nullopt;
+    numbers.push_back(static_cast<int>(*number));
+    start = end + 1;
+  }
+  return numbers;
 }
 
 std::vector<DeviceInfo> choose_devices(std::span<const int> numbers) {

@@ -6,9 +6,11 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "nqueens/nqueens.hpp"
@@ -24,6 +26,9 @@ bool has_opencl();
 
 /// The devices of every driver. Empty if there is none.
 std::vector<DeviceInfo> list_devices();
+
+/// Reads a list such as "0,2", which may be empty. Gives nothing if the text is anything else.
+std::optional<std::vector<int>> parse_device_numbers(std::string_view text);
 
 /// The devices with these numbers, or every GPU if there are no numbers. Throws
 /// std::invalid_argument, saying what to do, if there is none or one is missing.
