@@ -2,8 +2,9 @@
 // measure against. It always fills the row or column that has the fewest open squares. It uses
 // nothing of the library, so it checks the answers too.
 //
-//   nqueens-plain < GRID            prints the number of solutions; a line is a row, and x is
-//   closed nqueens-plain estimate < GRID   prints a guess at the seconds that counting would take
+// In a grid, a line is a row, and x is closed.
+//   nqueens-plain < GRID            prints the number of solutions
+//   nqueens-plain estimate < GRID   prints a guess at the seconds that counting would take
 #include <array>
 #include <bit>
 #include <cstdint>
