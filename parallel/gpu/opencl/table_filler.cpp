@@ -154,7 +154,8 @@ class TableFiller::Filling {
         filler_.scratch_.reserve(groups * shape.scratch_words(pace_.tail_room)), shape.run_room,
         pace_.tail_room, cl::Local(shape.lookup_bytes));
     accept(filler_.report_.read(1).front(), tickets, groups);
-    pace_.learn(launch_.work_of_a_group(), seconds);
+    // The pace decides where tickets are cut, so counts of work would vary with the clock.
+    if (!shape.variant.counts_work) pace_.learn(launch_.work_of_a_group(), seconds);
     launch_.clear();
   }
 
