@@ -1,10 +1,16 @@
 find_package(benchmark REQUIRED)
 
-add_library(nqueens_cases STATIC case.cpp split_parts.cpp)
+add_library(nqueens_cases STATIC board_cases.cpp case.cpp split_parts.cpp)
 target_link_libraries(nqueens_cases PUBLIC nqueens_parallel)
 
-add_executable(nqueens-gate gate_main.cpp)
+add_executable(nqueens-gate gate_main.cpp pieces.cpp turns.cpp)
 target_link_libraries(nqueens-gate PRIVATE nqueens_cases)
+get_target_property(has_opencl nqueens_parallel NQUEENS_HAS_OPENCL)
+if(has_opencl)
+  target_compile_definitions(nqueens-gate PRIVATE NQUEENS_HAS_OPENCL)
+  target_include_directories(nqueens-gate SYSTEM PRIVATE ${NQUEENS_OPENCL_HPP_DIR})
+  target_link_libraries(nqueens-gate PRIVATE OpenCL::OpenCL)
+endif()
 
 add_executable(nqueens-replay replay_main.cpp)
 target_link_libraries(nqueens-replay PRIVATE nqueens_parallel)
@@ -21,7 +27,7 @@ set(write_commit ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DHEADER=${comm
 execute_process(COMMAND ${write_commit})  # Now as well, for tools that read without building.
 add_custom_target(nqueens_commit COMMAND ${write_commit} BYPRODUCTS ${commit_header} VERBATIM)
 
-add_executable(nqueens-bench board_cases.cpp device_cases.cpp suite.cpp suite_main.cpp)
+add_executable(nqueens-bench device_cases.cpp suite.cpp suite_main.cpp)
 add_dependencies(nqueens-bench nqueens_commit)
 target_include_directories(nqueens-bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(nqueens-bench PRIVATE nqueens_cases benchmark::benchmark)

@@ -6,6 +6,7 @@
 #include "bench/case.hpp"
 #include "core/search/listing.hpp"
 #include "parallel/count.hpp"
+#include "parallel/schedule/runner.hpp"
 
 namespace nqueens::bench {
 namespace {
@@ -76,6 +77,17 @@ std::vector<Case> board_cases() {
     add("board/list/", list);
   }
   return cases;
+}
+
+Case tightest_case(core::Simd simd) {
+  const KnownBoard known = blocked(28, 69, 99);
+  const Run run = [simd, board = known.board](bool count_nodes) {
+    const parallel::RunResult result = parallel::run(
+        *make_engine(core::EngineKind::kTightest, board), {.worker = {simd, count_nodes}});
+    return Outcome{result.sum, result.work};
+  };
+  return {describe("tightest", simd, known.board.size()) + "/" + known.constraint, known.solutions,
+          [run] { return Run(run); }};
 }
 
 }  // namespace nqueens::bench

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,7 @@ namespace nqueens::bench {
 struct Outcome {
   core::Count answer = 0;
   core::Work work{};
+  std::map<std::string, std::uint64_t> more_counts{};  ///< Others that the gate lets only fall.
 };
 
 /// Does the work once. Counting nodes slows a search, so timed runs leave it out.
@@ -26,6 +29,14 @@ struct Case {
   /// Does the set-up, which is not timed. It is called only for the cases that are run.
   std::function<Run()> prepare;
   int threads = 1;
+};
+
+/// The threads of a case whose work a device does. Its time would only be the driver's.
+inline constexpr int kOnDevice = 0;
+
+/// Thrown by `prepare` if this machine lacks what the case needs.
+struct Unavailable : std::runtime_error {
+  using runtime_error::runtime_error;
 };
 
 /// Throws std::runtime_error unless the answer is the expected one.
@@ -48,6 +59,9 @@ std::vector<Case> sample_units(core::Simd simd);
 
 /// Counting and listing crowded boards as a user's run does, on one thread. In board_cases.cpp.
 std::vector<Case> board_cases();
+
+/// Counting such a board with the `tightest` engine.
+Case tightest_case(core::Simd simd);
 
 // The split's kernels, each on its own. They are in split_parts.cpp.
 

@@ -1,20 +1,25 @@
 // nqueens-gate: the cases that scripts/perf-gate compares between two revisions. It is a program of
 // its own, without Google Benchmark, so that it builds quickly and starts at once.
 //
-// The script drives old builds too, so this must stay as it is. Each command prints one JSON value:
-//   list       every case's name, and the threads that it uses
-//   work CASE  its answer and work counts
-//   once CASE  null, after one call of nqueens_measured, for valgrind to count
-//   time CASE  the seconds of its fastest run, out of a few
-// The status is 1 for a wrong answer, 2 for bad arguments, and 3 for a case that is not there.
+// The script drives old builds too, so these commands may only be added to:
+//   list        every case's name, and the CPU threads that it uses, as JSON
+//   work CASE   its answer, its work counts and the process's peak memory, as JSON
+//   once CASE   null, after one call of nqueens_measured, for valgrind to count
+//   time CASE   the seconds of its fastest run, out of a few
+//   turns CASE  runs it a turn at a time: see turns.hpp
+// The status is 1 for a wrong answer, 2 for bad arguments, and 3 for a case that cannot run here.
 #include <algorithm>
 #include <cstdio>
 #include <exception>
+#include <fstream>
 #include <limits>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "bench/case.hpp"
+#include "bench/pieces.hpp"
+#include "bench/turns.hpp"
 #include "parallel/machine/stopwatch.hpp"
 
 /// Valgrind finds this by name, so it must be neither mangled nor inlined.
@@ -38,8 +43,7 @@ Case count_case(EngineKind kind, core::Simd simd, int n, int threads = 1) {
   return whole_count(name, maker_of(kind), simd, n, threads);
 }
 
-/// Each takes some milliseconds, since many short samples give a narrower interval than a few long
-/// ones. The split uses different symmetries on even and odd boards, so it has a case of each.
+/// The split uses different symmetries on even and odd boards, so it has a whole count of each.
 std::vector<Case> gate_cases() {
   std::vector<Case> cases = list_cases();
   cases.push_back(count_case(EngineKind::kBitboard, core::scalar_simd(), 12));
@@ -47,10 +51,13 @@ std::vector<Case> gate_cases() {
     cases.push_back(count_case(EngineKind::kBitboard, simd, 13));
     cases.push_back(count_case(EngineKind::kSplit, simd, 14));
     cases.push_back(count_case(EngineKind::kSplit, simd, 15));
-    for (Case& join : join_cases(simd)) cases.push_back(std::move(join));
+    cases.push_back(tightest_case(simd));
+    std::ranges::move(join_cases(simd), std::back_inserter(cases));
+    std::ranges::move(large_pieces(simd), std::back_inserter(cases));
   }
   cases.push_back(count_case(EngineKind::kBitboard, core::best_simd(), 14, 2));
   cases.push_back(count_case(EngineKind::kSplit, core::best_simd(), 15, 2));
+  std::ranges::move(device_pieces(), std::back_inserter(cases));
   return cases;
 }
 
@@ -77,18 +84,38 @@ double fastest_seconds(const std::function<void()>& run_once) {
   return fastest;
 }
 
+/// Of this program alone: getrusage would also count the parent from which it was forked.
+std::uint64_t peak_bytes() {
+  std::ifstream status("/proc/self/status");
+  std::string word;
+  while (status >> word && word != "VmHWM:") continue;
+  std::uint64_t kilobytes = 0;
+  status >> kilobytes;
+  return kilobytes << 10;
+}
+
+std::string work_of(const Outcome& outcome) {
+  auto counts = outcome.more_counts;
+  counts.insert({{"nodes", outcome.work.nodes},
+                 {"vectors", outcome.work.vectors},
+                 {"pairs", outcome.work.pairs},
+                 {"memory", peak_bytes()}});
+  std::string members = R"("answer": ")" + core::to_string(outcome.answer) + '"';
+  for (const auto& [name, count] : counts)
+    members += ", \"" + name + "\": " + std::to_string(count);
+  return "{" + members + "}";
+}
+
 std::string measure(std::string_view command, const Case& measured) {
   const Run run = measured.prepare();
   if (command == "work") {
     const Outcome outcome = run(true);
     check(measured, outcome);
-    return R"({"answer": ")" + core::to_string(outcome.answer) + R"(", "nodes": )" +
-           std::to_string(outcome.work.nodes) + R"(, "vectors": )" +
-           std::to_string(outcome.work.vectors) + R"(, "pairs": )" +
-           std::to_string(outcome.work.pairs) + "}";
+    return work_of(outcome);
   }
   const auto run_once = [&] { check(measured, run(false)); };
   if (command == "time") return std::to_string(fastest_seconds(run_once));
+  if (command == "turns") take_turns(run_once);
   nqueens_measured(run_once);
   return "null";
 }
@@ -99,15 +126,14 @@ int run_command(const std::vector<std::string_view>& words) {
     std::puts(list(cases).c_str());
     return 0;
   }
-  if (words.size() != 2 || (words[0] != "work" && words[0] != "once" && words[0] != "time")) {
-    std::fputs("usage: nqueens-gate list | work CASE | once CASE | time CASE\n", stderr);
+  const std::set<std::string_view> commands{"work", "once", "time", "turns"};
+  if (words.size() != 2 || !commands.contains(words[0])) {
+    std::fputs("usage: nqueens-gate list | work CASE | once CASE | time CASE | turns CASE\n",
+               stderr);
     return 2;
   }
   const auto found = std::ranges::find(cases, words[1], &Case::name);
-  if (found == cases.end()) {
-    std::fputs("no such case on this CPU\n", stderr);
-    return 3;
-  }
+  if (found == cases.end()) throw Unavailable("its instruction set cannot run here");
   std::puts(measure(words[0], *found).c_str());
   return 0;
 }
@@ -118,6 +144,9 @@ int run_command(const std::vector<std::string_view>& words) {
 int main(int argc, char** argv) {
   try {
     return nqueens::bench::run_command({argv + 1, argv + argc});
+  } catch (const nqueens::bench::Unavailable& lack) {
+    std::fprintf(stderr, "%s\n", lack.what());
+    return 3;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
     return 1;

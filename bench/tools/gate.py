@@ -9,9 +9,9 @@ from pathlib import Path
 
 from errors import Parser, Refusal, run_tool
 from levels import Comparison
-from program import CaseFailed, Program
+from program import CaseFailed, CaseUnavailable, Program
 from results import read_results
-from revisions import Revision, build, resolve
+from revisions import PROGRAM, Revision, build, resolve
 from saved import compare_saved
 from summary import Summary, summarise
 from verdicts import Finding, Verdict, overall
@@ -50,15 +50,18 @@ def parse(arguments: list[str]) -> argparse.Namespace:
                     description="Checks that HEAD is as right and as fast as BASE.",
                     formatter_class=argparse.RawDescriptionHelpFormatter)
     add = parser.add_argument
-    add("base", metavar="BASE", help="a git revision, or a Google Benchmark JSON file")
+    add("base", metavar="BASE",
+        help=f"a git revision, a built {PROGRAM}, or a Google Benchmark JSON file")
     add("head", metavar="HEAD", nargs="?", help="the same (default: the working tree)")
     add("--levels", type=levels, default="1,2,3", metavar="LIST",
-        help="1 answers and work, 2 instructions, 3 time (default: %(default)s)")
+        help="1 answers, work and memory, 2 instructions, 3 time (default: %(default)s)")
+    add("--memory-threshold", type=percentage, default="10", metavar="PERCENT",
+        help="the rise in peak memory that is allowed (default: %(default)s)")
     add("--instruction-threshold", type=percentage, default="2", metavar="PERCENT",
         help="the rise in instructions that is allowed (default: %(default)s)")
     add("--time-threshold", type=percentage, default="7", metavar="PERCENT",
         help="the rise in time that is allowed (default: %(default)s)")
-    add("--time-limit", type=amount, default="40", metavar="SECONDS",
+    add("--time-limit", type=amount, default="60", metavar="SECONDS",
         help="when level 3 stops timing the cases still undecided (default: %(default)s)")
     add("--fail-on-gone", action="store_true",
         help="count a case that only BASE has as a regression")
@@ -71,47 +74,59 @@ def say(step: str) -> None:
     print(f"perf-gate: {step}", file=sys.stderr, flush=True)
 
 
-def compare_revisions(base: Revision, head: Revision, options: argparse.Namespace) -> list[Finding]:
+def compare_programs(base: Program, head: Program, options: argparse.Namespace) -> list[Finding]:
+    try:
+        comparison = Comparison(base, head)
+    except (CaseFailed, CaseUnavailable) as failure:
+        raise Refusal(f"cannot list the cases of {failure}") from None
+    findings = []
+    if 1 in options.levels:
+        say("level 1: answers, work and memory")
+        findings += comparison.answers_and_work(options.memory_threshold)
+    if 2 in options.levels:
+        say("level 2: instructions")
+        findings += comparison.instructions(options.instruction_threshold)
+    if 3 in options.levels:
+        say("level 3: time")
+        findings += comparison.times(options.time_threshold, options.time_limit)
+    return findings + comparison.unshared
+
+
+def program_of(side: str, source: Revision | Path, scratch: Path) -> Program:
+    if isinstance(source, Path):
+        return Program(side, source.resolve())
+    say(f"building {source}")
+    return Program(side, build(source, scratch / side))
+
+
+def compare_code(options: argparse.Namespace, repository: Path) -> Summary:
+    def source_of(name: str | None) -> Revision | Path:
+        return Path(name) if name and is_program(name) else resolve(repository, name)
+
+    base, head = source_of(options.base), source_of(options.head)
     if 2 in options.levels and not shutil.which("valgrind"):
         raise Refusal("level 2 needs valgrind; install it, or use --levels 1,3")
     with tempfile.TemporaryDirectory(prefix="perf-gate-") as scratch:
-        programs = []
-        for side, revision in ("base", base), ("head", head):
-            say(f"building {revision}")
-            programs.append(Program(side, build(revision, Path(scratch, side))))
-        try:
-            comparison = Comparison(*programs)
-        except CaseFailed as failure:
-            raise Refusal(f"cannot list the cases of {failure}") from None
+        findings = compare_programs(program_of("base", base, Path(scratch)),
+                                    program_of("head", head, Path(scratch)), options)
+    return summarise(str(base), str(head), findings, options.fail_on_gone)
 
-        findings = []
-        if 1 in options.levels:
-            say("level 1: answers and work")
-            findings += comparison.answers_and_work()
-        if 2 in options.levels:
-            say("level 2: instructions")
-            findings += comparison.instructions(options.instruction_threshold)
-        if 3 in options.levels:
-            say("level 3: time")
-            # The control runs from a copy of the base's file. Its code then has pages of its own,
-            # as the head's has, and any luck in their placement shows in both.
-            control = Program("base", Path(shutil.copy(programs[0].path, scratch)))
-            findings += comparison.times(control, options.time_threshold, options.time_limit)
-        return findings + comparison.unshared
+
+def is_program(name: str | None) -> bool:
+    return name is not None and Path(name).name == PROGRAM and Path(name).is_file()
 
 
 def is_saved(name: str | None) -> bool:
-    return name is not None and (name.endswith(".json") or
-                                 (Path(name).exists() and not Path(name).is_dir()))
+    if name is None or is_program(name):
+        return False
+    return name.endswith(".json") or (Path(name).exists() and not Path(name).is_dir())
 
 
 def compare(options: argparse.Namespace, repository: Path) -> Summary:
     if is_saved(options.base) != is_saved(options.head):
         raise Refusal("give two saved files, or revisions, but not one of each")
     if not is_saved(options.base):
-        base, head = resolve(repository, options.base), resolve(repository, options.head)
-        return summarise(str(base), str(head), compare_revisions(base, head, options),
-                         options.fail_on_gone)
+        return compare_code(options, repository)
 
     if options.levels == {2}:
         raise Refusal("saved files hold no instruction counts; use levels 1 and 3")
@@ -124,7 +139,8 @@ def compare(options: argparse.Namespace, repository: Path) -> Summary:
 
 def check_outputs(options: argparse.Namespace) -> None:
     """Runs first, so that a mistyped path neither wastes a run nor overwrites an input."""
-    inputs = [Path(name).resolve() for name in (options.base, options.head) if is_saved(name)]
+    inputs = [Path(name).resolve() for name in (options.base, options.head)
+              if is_saved(name) or is_program(name)]
     for path in [path for path in (options.markdown, options.json) if path]:
         if path.is_dir() or not path.parent.is_dir():
             raise Refusal(f"cannot write {path}: name a file in a folder that exists")

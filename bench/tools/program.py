@@ -6,12 +6,14 @@ import subprocess
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Sequence
+from typing import Any, Callable, Sequence
+
+from verdicts import Finding, Verdict
 
 # A case takes milliseconds, or seconds under valgrind: one that takes this long has hung.
 TIMEOUT_SECONDS = 300
 MEASURED_FUNCTION = "nqueens_measured"
-UNKNOWN_CASE_STATUS = 3
+UNAVAILABLE_STATUS = 3
 
 
 class CaseFailed(Exception):
@@ -23,7 +25,18 @@ class CaseFailed(Exception):
 
 
 class CaseUnavailable(Exception):
-    """The CPU lacks the case's instruction set, as valgrind's lacks AVX-512."""
+    """The machine lacks something, as valgrind's CPU lacks AVX-512."""
+
+
+def guarded(case: str, measure: str, compare: Callable[[], list[Finding]]) -> list[Finding]:
+    """A head that fails is a regression. A base that fails leaves nothing to compare with."""
+    try:
+        return compare()
+    except CaseFailed as failure:
+        verdict = Verdict.REGRESSION if failure.side == "head" else Verdict.SKIPPED
+        return [Finding(case, measure, verdict, note=str(failure))]
+    except CaseUnavailable as lack:
+        return [Finding(case, measure, Verdict.SKIPPED, note=str(lack))]
 
 
 @dataclass(frozen=True)
@@ -31,27 +44,29 @@ class Program:
     side: str  # "base" or "head"
     path: Path
 
+    def check(self, status: int, errors: str) -> None:
+        """Raises what an ended process's status means."""
+        cause = (errors.strip().splitlines() or [f"status {status}"])[-1]
+        if status == UNAVAILABLE_STATUS:
+            raise CaseUnavailable(cause)
+        if status != 0:
+            raise CaseFailed(self.side, cause if status > 0 else f"killed by signal {-status}")
+
     def _run(self, *arguments: str, under: Sequence[str] = ()) -> Any:
         try:
             done = subprocess.run([*under, self.path, *arguments], capture_output=True, text=True,
                                   errors="replace", timeout=TIMEOUT_SECONDS)
         except subprocess.TimeoutExpired:
             raise CaseFailed(self.side, f"no answer in {TIMEOUT_SECONDS} s") from None
-        if done.returncode == UNKNOWN_CASE_STATUS:
-            raise CaseUnavailable
-        if done.returncode < 0:
-            raise CaseFailed(self.side, f"killed by signal {-done.returncode}")
-        if done.returncode > 0:
-            lines = done.stderr.strip().splitlines()
-            raise CaseFailed(self.side, lines[-1] if lines else f"status {done.returncode}")
+        self.check(done.returncode, done.stderr)
         return json.loads(done.stdout)
 
     def cases(self) -> dict[str, int]:
-        """Each case's name, and the threads it uses."""
+        """Each case's name, and the CPU threads that it uses: none if a device does its work."""
         return dict(self._run("list"))
 
     def work(self, case: str) -> dict[str, Any]:
-        """The answer and the work counts."""
+        """The answer, the work counts and the peak memory."""
         return dict(self._run("work", case))
 
     def seconds(self, case: str) -> float:

@@ -16,10 +16,10 @@ from typing import Any
 
 from errors import Refusal
 from intervals import Mean, summarised_log_mean, trimmed_log_mean
-from verdicts import WORK_COUNTS
 
 SECONDS_PER_UNIT = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
 # bench/suite_main.cpp writes these.
+WORK_COUNTS = ("nodes", "vectors", "pairs")
 COUNTERS = (*WORK_COUNTS, "solutions_per_second", "nodes_per_second", "speedup", "other_load")
 ANSWER_LABEL = re.compile(r"answer=(\d+)")
 WRONG_ANSWER = "wrong answer"

@@ -65,10 +65,26 @@ def export(revision: Revision, folder: Path) -> None:
             shutil.copy(revision.repository / name, folder / name)
 
 
+def lend_turns(source: Path) -> None:
+    """Gives a revision from before the command `turns` that command, and changes nothing else."""
+    main = source / "bench/gate_main.cpp"
+    if not main.exists() or (source / "bench/turns.cpp").exists():
+        return
+    for name in "turns.hpp", "turns.cpp":
+        shutil.copy(Path(__file__).parents[1] / name, source / "bench")
+    text = main.read_text(encoding="utf-8")
+    for old, added in (('words[0] != "once"', 'words[0] != "turns" && '),
+                       ("nqueens_measured(run_once);",
+                        'if (command == "turns") take_turns(run_once); ')):
+        text = text.replace(old, added + old)
+    main.write_text('#include "bench/turns.cpp"\n' + text, encoding="utf-8")
+
+
 def build(revision: Revision, folder: Path) -> Path:
     """Returns the program, built under `folder`."""
     source, binary = folder / "source", folder / "build"
     export(revision, source)
+    lend_turns(source)
     environment = {"CMAKE_BUILD_PARALLEL_LEVEL": str(len(os.sched_getaffinity(0))), **os.environ,
                    "CCACHE_BASEDIR": str(folder.resolve())}
     if shutil.which("ccache"):

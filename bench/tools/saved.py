@@ -6,9 +6,8 @@ They hold answers, work counts and times, but no instruction counts, no pairs an
 import math
 
 from intervals import unpaired_ratio
-from results import Case, Results
-from verdicts import (WORK_COUNTS, Finding, Verdict, judge_answer, judge_presence, judge_time,
-                      judge_work)
+from results import WORK_COUNTS, Case, Results
+from verdicts import Finding, Verdict, judge_answer, judge_presence, judge_time, judge_work
 
 
 def _compare_work(name: str, base: Case, head: Case) -> list[Finding]:

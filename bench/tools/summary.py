@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from intervals import CONFIDENCE, Ratio
-from tables import duration, markdown_table, markdown_text, percent_change, plain, text_table
+from tables import (duration, markdown_table, markdown_text, percent_change, plain, text_table,
+                    three_digits)
 from verdicts import Finding, Verdict, overall
 
 HEADER = ("case", "measure", "base", "head", "change", f"{CONFIDENCE:.0%} interval", "control",
@@ -20,6 +21,8 @@ MOST_NAMED = 20  # Of the cases that are gone, in the last line.
 def _value(measure: str, value: str | float | None) -> str:
     if value is None or isinstance(value, str):
         return value or ""
+    if measure.startswith("memory"):
+        return f"{three_digits(value / 2**20)} MB"
     return duration(value) if measure == "time" else f"{value:,.0f}"
 
 

@@ -6,7 +6,8 @@ from typing import Iterable, Mapping
 
 from intervals import Ratio
 
-WORK_COUNTS = ("nodes", "vectors", "pairs")
+# A process's peak moves by this much with the pages of libraries that happen to be mapped.
+MEMORY_SLACK_BYTES = 1 << 20
 
 
 class Verdict(enum.Enum):
@@ -62,8 +63,8 @@ def judge_count(case: str, measure: str, base: float, head: float, threshold: fl
 def judge_work(case: str, base: Mapping[str, float], head: Mapping[str, float]) -> list[Finding]:
     """Work may fall but not rise, even from nothing. What neither side counts is left out."""
     findings = []
-    for measure in WORK_COUNTS:
-        if measure not in base or measure not in head:
+    for measure in base:
+        if measure not in head:
             continue
         if base[measure] > 0:
             findings.append(judge_count(case, measure, base[measure], head[measure], threshold=0))
@@ -71,6 +72,10 @@ def judge_work(case: str, base: Mapping[str, float], head: Mapping[str, float]) 
             findings.append(Finding(case, measure, Verdict.REGRESSION, 0, head[measure],
                                     note="up from zero"))
     return findings
+
+
+def judge_memory(case: str, base: int, head: int, threshold: float) -> Finding:
+    return judge_count(case, "memory", base, head, max(threshold, MEMORY_SLACK_BYTES / base))
 
 
 def judge_time(ratio: Ratio, control: Ratio | None, threshold: float) -> Verdict:

@@ -2,9 +2,12 @@
 
 import os
 import subprocess
+import tempfile
 import unittest
 from pathlib import Path
+from unittest import mock
 
+from players import seat
 from program import CaseUnavailable, Program
 from results import read_results
 from support import ToolTest
@@ -21,15 +24,43 @@ class GateProgramTest(unittest.TestCase):
     program = Program("head", BIN / "nqueens-gate")
 
     def test_every_case_gets_its_answer(self) -> None:
-        work = {case: self.program.work(case) for case in self.program.cases()}
+        # The devices' cases would first compile the kernel. The gate itself checks them.
+        work = {case: self.program.work(case)
+                for case, threads in self.program.cases().items() if threads > 0}
         self.assertEqual(work["bitboard/scalar/n:12"]["answer"], "14200")
-        for count in "nodes", "vectors", "pairs":
+        for count in "nodes", "vectors", "pairs", "memory":
             self.assertGreater(sum(counts[count] for counts in work.values()), 0)
 
     def test_a_case_is_timed_and_an_unknown_one_is_unavailable(self) -> None:
         self.assertGreater(self.program.seconds("bitboard/scalar/n:12"), 0)
         with self.assertRaises(CaseUnavailable):
             self.program.seconds("nonsense")
+        with self.assertRaises(CaseUnavailable), seat([self.program], "nonsense", True):
+            pass
+
+    def test_memory_is_the_programs_own_and_not_its_parents(self) -> None:
+        ballast = b"x" * (256 << 20)
+        self.assertLess(self.program.work("bitboard/scalar/n:12")["memory"], len(ballast) / 2)
+
+    def test_a_long_run_takes_many_slices_or_one_whole_turn(self) -> None:
+        case = next(case for case in self.program.cases() if case.startswith("dense_piece"))
+        with seat([self.program], case, takes_slices=False) as [player]:
+            self.assertTrue(player.turn()[1])
+        with seat([self.program], case, takes_slices=True) as [player]:
+            for _ in range(2):
+                slices = 1
+                while not player.turn()[1]:
+                    slices += 1
+                self.assertGreater(slices, 1)
+
+    def test_a_devices_case_is_unavailable_without_a_driver(self) -> None:
+        cases = [case for case, threads in self.program.cases().items() if threads == 0]
+        if not cases:
+            self.skipTest("built without OpenCL")
+        with (tempfile.TemporaryDirectory() as empty,
+              mock.patch.dict(os.environ, OCL_ICD_VENDORS=empty, OCL_ICD_FILENAMES=""),
+              self.assertRaisesRegex(CaseUnavailable, "no OpenCL device")):
+            self.program.work(cases[0])
 
 
 class SuiteTest(ToolTest):
@@ -62,6 +93,6 @@ class SuiteTest(ToolTest):
         self.assertGreater(max(case.counters["other_load"]), 0.25)
 
     def test_a_bad_flag_or_filter_is_status_2(self) -> None:
-        for flag in "--nonsense", "--benchmark_filter=nonsense":
+        for flag in "--nonsense", "--benchmark_filter=nonsense", "--gpu=0,", "--gpu=-1":
             done = subprocess.run([BIN / "nqueens-bench", flag], capture_output=True)
             self.assertEqual(done.returncode, 2)

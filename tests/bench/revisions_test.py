@@ -8,10 +8,10 @@ import shutil
 import unittest
 
 from errors import Refusal
+from faults import FAULTS
 from gate import REPOSITORY
-from revisions import commit_everything
+from revisions import commit_everything, git, lend_turns
 from support import ToolTest
-from trials import FAULTS
 
 PROJECT = """\
 cmake_minimum_required(VERSION 3.22)
@@ -31,13 +31,13 @@ class RevisionsTest(ToolTest):
         commit_everything(self.repository)
 
     def write_program(self, cases: str = '"a": 1', nodes: int = 10, seconds: float = 1,
-                      first: str = "") -> None:
+                      first: str = "", counts: str = "") -> None:
         program = self.repository / "nqueens-gate"
         program.write_text(f"""#!/bin/sh
             {first}
             case $1 in
               list) echo '{{{cases}}}' ;;
-              work) echo '{{"answer": "92", "nodes": {nodes}}}' ;;
+              work) echo '{{"answer": "92", "nodes": {nodes}{counts}}}' ;;
               time) echo {seconds} ;;
             esac""")
         program.chmod(0o755)
@@ -73,6 +73,40 @@ class RevisionsTest(ToolTest):
         self.write_program(cases='"a": 2', nodes=11)
         self.assertEqual(self.gate("HEAD", "--levels", "1"), (0, {"a answer": "ok"}))
 
+    def test_memory_is_compared_where_both_sides_report_it(self) -> None:
+        self.write_program(counts=', "memory": 50000000')
+        self.assertNotIn("a memory", self.gate("HEAD", "--levels", "1")[1])
+        commit_everything(self.repository)
+        self.write_program(counts=', "memory": 56000000')
+        self.assertEqual(self.gate("HEAD", "--levels", "1")[1]["a memory"], "regression")
+        self.assertEqual(self.gate("HEAD", "--levels", "1", "--memory-threshold", "15")[0], 0)
+
+    def test_a_devices_case_has_its_work_compared_and_nothing_else(self) -> None:
+        self.write_program(cases='"a": 0', counts=', "bundles": 5, "memory": 10000000')
+        commit_everything(self.repository)
+        self.write_program(cases='"a": 0', counts=', "bundles": 6, "memory": 90000000', seconds=2)
+        self.assertEqual(self.gate("HEAD", "--levels", "1,3"),
+                         (1, {"a answer": "ok", "a nodes": "ok", "a bundles": "regression"}))
+
+    def test_a_built_program_can_stand_for_a_revision(self) -> None:
+        built = shutil.copy(self.repository / "nqueens-gate", self.folder)
+        self.write_program(nodes=11)
+        self.assertEqual(self.gate(built, "--levels", "1")[1]["a nodes"], "regression")
+        with self.assertRaisesRegex(Refusal, "is an input"):
+            self.gate(built, "--markdown", built)
+
+    def test_turns_are_taken_only_if_both_sides_can(self) -> None:
+        def answer_turns(reply: str) -> None:
+            self.write_program(first=f'[ $1 = turns ] && echo ready && '
+                                     f'while [ -n "$(head -c 1)" ]; do {reply}; done')
+
+        answer_turns("echo 20000000 1")
+        self.assertEqual(self.gate("HEAD", "--levels", "3"), (0, {"a time": "ok"}))
+        commit_everything(self.repository)
+        for reply in "echo 30000000 1", "exit 1", "exit 0", "echo nonsense":
+            answer_turns(reply)
+            self.assertEqual(self.gate("HEAD", "--levels", "3"), (1, {"a time": "regression"}))
+
     def test_a_failing_head_is_a_regression_and_a_failing_base_is_skipped(self) -> None:
         self.write_program(first='[ "$2" = a ] && exit 1')
         self.assertEqual(self.gate("HEAD", "--levels", "1"), (1, {"a answer": "regression"}))
@@ -92,6 +126,22 @@ class RevisionsTest(ToolTest):
         (self.repository / "CMakeLists.txt").write_text('message(FATAL_ERROR "broken")')
         with self.assertRaisesRegex(Refusal, "(?s)from the working tree.*broken"):
             self.gate("HEAD", "--levels", "1")
+
+
+class LendingTest(ToolTest):
+    def test_the_released_program_is_given_the_command_turns(self) -> None:
+        try:
+            released = git(REPOSITORY, "show", "f916630:bench/gate_main.cpp")
+        except (Refusal, OSError):
+            self.skipTest("needs the project's history")
+        main = self.folder / "bench/gate_main.cpp"
+        main.parent.mkdir()
+        main.write_bytes(released)
+        lend_turns(self.folder)
+        lent = main.read_text()
+        self.assertEqual(lent.count('"turns"'), 2)
+        lend_turns(self.folder)
+        self.assertEqual(main.read_text(), lent)
 
 
 class TrialsTest(ToolTest):

@@ -7,7 +7,7 @@ import unittest
 
 from intervals import (Mean, Ratio, paired_ratio, summarised_log_mean, trimmed_log_mean,
                        unpaired_ratio)
-from verdicts import Finding, Verdict, judge_count, judge_time, judge_work, overall
+from verdicts import Finding, Verdict, judge_count, judge_memory, judge_time, judge_work, overall
 
 THRESHOLD = 0.07
 
@@ -106,6 +106,11 @@ class CountVerdictTest(unittest.TestCase):
         for head, verdict in {1020: Verdict.OK, 1021: Verdict.REGRESSION, 979: Verdict.BETTER,
                               0: Verdict.ZERO}.items():
             self.assertIs(judge_count("a", "instructions", 1000, head, 0.02).verdict, verdict)
+
+    def test_memory_may_rise_by_the_threshold_or_by_a_megabyte(self) -> None:
+        for base, head, verdict in [(100, 110, Verdict.OK), (100, 111, Verdict.REGRESSION),
+                                    (4, 5, Verdict.OK), (4, 6, Verdict.REGRESSION)]:
+            self.assertIs(judge_memory("a", base << 20, head << 20, 0.1).verdict, verdict)
 
     def test_work_may_fall_but_not_rise(self) -> None:
         for base, head, expected in [(2**60, 2**60 + 1, [Verdict.REGRESSION]), (5, 5, [Verdict.OK]),

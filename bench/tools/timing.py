@@ -1,0 +1,149 @@
+"""Level 3: times base, head and control in turns, until each case is decided.
+
+Three things make a ratio of times noisy, and each has its remedy here.
+- The machine's speed changes within a fraction of a second. So in a *round*, in which each program
+  does one run, they share one CPU and take turns every 1.5 ms, in random order.
+- Something interrupts a run. So a *sitting* has several rounds, and gives their median.
+- A process can be lucky or unlucky in where its code and data lie, for as long as it lives. No
+  number of rounds would show that. So each sitting has new processes, from new copies of the files,
+  and it is the sittings that the interval counts as samples.
+"""
+
+import contextlib
+import os
+import random
+import shutil
+import statistics
+import tempfile
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Iterator, Mapping
+
+from intervals import paired_ratio
+from players import Player, seat
+from program import Program, guarded
+from verdicts import Finding, Verdict, judge_time
+
+FEWEST_SITTINGS = 6  # With fewer, trimming leaves too few for an interval worth having.
+MOST_ROUNDS = 40  # In a sitting.
+MOST_QUEUED = 0.15  # If threads wait more than this share of their time, the machine is busy.
+BUSY = "undecided: the machine was too busy to time {} threads"
+
+
+@dataclass(frozen=True)
+class Pace:
+    sitting_seconds: float  # Of the slowest player's runs.
+    pause_seconds: float  # After each turn.
+
+
+ALONE = Pace(0.02, 0)
+# Whole runs pair less closely than slices, and oneTBB's threads spin a little after their work.
+THREADED = Pace(0.1, 0.002)
+
+
+@contextlib.contextmanager
+def on_one_cpu() -> Iterator[None]:
+    """Pins this process, and so all that it starts. The CPU then never idles between turns."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {random.choice(list(allowed))})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
+def play_round(players: list[Player], pause: float) -> list[float]:
+    """Each player's seconds for one run."""
+    seconds = [0.0] * len(players)
+    running = list(range(len(players)))
+    while running:
+        for side in random.sample(running, len(running)):
+            taken, has_ended = players[side].turn()
+            seconds[side] += taken
+            if has_ended:
+                running.remove(side)
+            if pause:
+                time.sleep(pause)
+    return seconds
+
+
+def play_rounds(players: list[Player], pace: Pace) -> list[list[float]]:
+    rounds: list[list[float]] = []
+    while len(rounds) < MOST_ROUNDS and sum(max(times) for times in rounds) < pace.sitting_seconds:
+        rounds.append(play_round(players, pace.pause_seconds))
+    return rounds
+
+
+def typical_round(rounds: list[list[float]]) -> list[float]:
+    """The base's median time, and the others' at their median ratios to it."""
+    if any(0 in times for times in rounds):
+        return [min(side) for side in zip(*rounds)]
+    base = statistics.median(times[0] for times in rounds)
+    return [base * statistics.median(times[side] / times[0] for times in rounds)
+            for side in range(len(rounds[0]))]
+
+
+@dataclass
+class Timing:
+    """One case's sittings so far."""
+
+    case: str
+    threads: int
+    sittings: list[list[float]] = field(default_factory=list)  # Base's, head's and control's times.
+    busy_sittings: int = 0
+
+    def sit(self, base: Program, head: Program) -> None:
+        is_alone = self.threads == 1
+        with contextlib.ExitStack() as stack:
+            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="perf-gate-")))
+            copies = [Program(program.side, Path(shutil.copy(program.path, folder / str(number))))
+                      for number, program in enumerate((base, head, base))]
+            if is_alone:
+                stack.enter_context(on_one_cpu())
+            players = stack.enter_context(seat(copies, self.case, takes_slices=is_alone))
+            rounds = play_rounds(players, ALONE if is_alone else THREADED)
+            # Only the control is asked: to pick sittings by a side's luck would tilt the ratio.
+            if not is_alone and players[2].share_queued() > MOST_QUEUED:
+                self.busy_sittings += 1
+            else:
+                self.sittings.append(typical_round(rounds))
+
+    def judge(self, threshold: float) -> Finding:
+        if self.busy_sittings >= max(FEWEST_SITTINGS, len(self.sittings)):
+            return Finding(self.case, "time", Verdict.SKIPPED, note=BUSY.format(self.threads))
+        note = f"{len(self.sittings)} sittings"
+        if self.busy_sittings:
+            note += f", and {self.busy_sittings} on a busy machine left out"
+        if not self.sittings:
+            return Finding(self.case, "time", Verdict.INCONCLUSIVE, note=note)
+        base, head, again = zip(*self.sittings)
+        medians = statistics.median(base), statistics.median(head)
+        if min(base + head + again) <= 0:
+            return Finding(self.case, "time", Verdict.ZERO, *medians)
+        ratio, control = paired_ratio(base, head), paired_ratio(base, again)
+        verdict = Verdict.INCONCLUSIVE
+        if len(base) >= FEWEST_SITTINGS:
+            verdict = judge_time(ratio, control, threshold)
+        return Finding(self.case, "time", verdict, *medians, ratio, control, note)
+
+
+def compare_times(base: Program, head: Program, threads: Mapping[str, int], threshold: float,
+                  time_limit: float) -> list[Finding]:
+    """The undecided cases sit in turn, so a bad second spoils at most one sitting of each."""
+    def extend(timing: Timing) -> list[Finding]:
+        timing.sit(base, head)
+        return [timing.judge(threshold)]
+
+    deadline = time.monotonic() + time_limit
+    findings = {case: Finding(case, "time", Verdict.SKIPPED, note="too few CPUs")
+                for case in threads}
+    undecided = [Timing(case, count) for case, count in threads.items()
+                 if count <= len(os.sched_getaffinity(0))]
+    passes = 0
+    while undecided and (passes < FEWEST_SITTINGS or time.monotonic() < deadline):
+        for timing in undecided:
+            [findings[timing.case]] = guarded(timing.case, "time", lambda: extend(timing))
+        undecided = [t for t in undecided if findings[t.case].verdict is Verdict.INCONCLUSIVE]
+        passes += 1
+    return list(findings.values())
