@@ -38,4 +38,7 @@ std::unique_ptr<Format> json_format();
 /// as soon as it is clear that there are too many.
 std::unique_ptr<Format> svg_format(const Puzzle& puzzle, std::optional<std::uint64_t> limit);
 
+/// One chessboard by itself. With an empty placement it has only the puzzle's queens.
+std::string svg_picture(const Puzzle& puzzle, core::Placement placement);
+
 }  // namespace nqueens::cli

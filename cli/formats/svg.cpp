@@ -42,7 +42,7 @@ std::string use(std::string_view shape, Square square) {
   return fmt::format(R"(<use xlink:href="#{}" x="{}" y="{}"/>)", shape, square.column, square.row);
 }
 
-/// What every board of the sheet has in common: the chequers and the blocked squares.
+/// What every board of a sheet has in common: the chequers and the blocked squares.
 std::string empty_board(const Puzzle& puzzle) {
   std::string dark;
   for (int row = 0; row < puzzle.n; ++row) {
@@ -56,6 +56,27 @@ std::string empty_board(const Puzzle& puzzle) {
                   puzzle.n, dark);
   for (const Square square : puzzle.blocked) board += use("blocked", square);
   return board + "</g>\n";
+}
+
+std::string placed_queens(const Puzzle& puzzle, core::Placement placement) {
+  std::string queens;
+  for (int row = 0; row < std::ssize(placement); ++row) {
+    const Square square{row, placement[row]};
+    queens += use(puzzle.is_fixed(square) ? "fixed" : "queen", square);
+  }
+  return queens;
+}
+
+std::string header(int n, int width, int height, std::string_view more_shapes) {
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" )"
+      R"(width="{0}" height="{1}" viewBox="0 0 {2} {3}">
+<title>{4} queens</title>
+<defs>
+{5}{6}</defs>
+<rect width="{2}" height="{3}" fill="#fff"/>
+)",
+      width * kPixelsPerSquare, height * kPixelsPerSquare, width, height, n, kShapes, more_shapes);
 }
 
 class SvgFormat : public Format {
@@ -73,7 +94,7 @@ class SvgFormat : public Format {
     const int across = std::max(1, static_cast<int>(std::ceil(std::sqrt(count))));
     const int down = std::max(1, (count + across - 1) / across);
     const int pitch = (count == 0 ? kCaptionWidth : puzzle_.n) + kGap;
-    out += header(across * pitch + kGap, down * pitch + kGap);
+    out += header(puzzle_.n, across * pitch + kGap, down * pitch + kGap, empty_board(puzzle_));
     for (int i = 0; i < count; ++i) {
       out += board(i, kGap + i % across * pitch, kGap + i / across * pitch);
     }
@@ -87,28 +108,11 @@ class SvgFormat : public Format {
       R"(<text x="4" y="4" font-size="1" font-family="sans-serif" text-anchor="middle">)"
       "No solution</text>\n";
 
-  std::string header(int width, int height) const {
-    return fmt::format(
-        R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" )"
-        R"(width="{0}" height="{1}" viewBox="0 0 {2} {3}">
-<title>{4} queens</title>
-<defs>
-{5}{6}</defs>
-<rect width="{2}" height="{3}" fill="#fff"/>
-)",
-        width * kPixelsPerSquare, height * kPixelsPerSquare, width, height, puzzle_.n, kShapes,
-        empty_board(puzzle_));
-  }
-
   std::string board(int index, int x, int y) const {
-    std::string drawing =
-        fmt::format(R"svg(<g transform="translate({} {})"><title>{}</title>)svg", x, y, index + 1);
-    drawing += use("board", {0, 0});
-    for (int row = 0; row < puzzle_.n; ++row) {
-      const Square square{row, boards_[index][row]};
-      drawing += use(puzzle_.is_fixed(square) ? "fixed" : "queen", square);
-    }
-    return drawing + "</g>\n";
+    return fmt::format(R"svg(<g transform="translate({} {})"><title>{}</title>{}{}</g>)svg"
+                       "\n",
+                       x, y, index + 1, use("board", {0, 0}),
+                       placed_queens(puzzle_, boards_[index]));
   }
 
   Puzzle puzzle_;
@@ -123,6 +127,18 @@ std::unique_ptr<Format> svg_format(const Puzzle& puzzle, std::optional<std::uint
   const bool is_crowded = puzzle.n >= kFirstCrowdedSize && !puzzle.is_constrained();
   if (is_crowded && (!limit || *limit > most_boards)) ask_for_a_limit(most_boards);
   return std::make_unique<SvgFormat>(puzzle, most_boards);
+}
+
+// A notebook may put several pictures in one page, where they share their ids. So the board, which
+// differs from one to the next, is drawn in place and never referred to.
+std::string svg_picture(const Puzzle& puzzle, core::Placement placement) {
+  std::string queens = placed_queens(puzzle, placement);
+  if (placement.empty()) {
+    for (const Square queen : puzzle.queens) queens += use("fixed", queen);
+  }
+  const int side = puzzle.n + 2 * kGap;
+  return fmt::format("{0}<g transform=\"translate({1} {1})\">{2}{3}</g>\n</svg>\n",
+                     header(puzzle.n, side, side, ""), kGap, empty_board(puzzle), queens);
 }
 
 }  // namespace nqueens::cli
