@@ -1,7 +1,7 @@
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
+require_package(CLI11 libcli11-dev cli11)
+require_package(fmt libfmt-dev fmt)
+require_package(nlohmann_json nlohmann-json3-dev nlohmann_json)
 find_package(Iconv REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 # Everything but main, so that the tests and nqueens-mpi can link it too.
 file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp args/*.cpp formats/*.cpp grid/*.cpp

@@ -1,9 +1,9 @@
 # The kernels use Xor3, which came with 1.0.3.
 find_package(hwy 1.0.3 QUIET)
 if(NOT hwy_FOUND)
-  message(FATAL_ERROR "nqueens needs Highway 1.0.3 or later (libhwy-dev), with its CMake package. "
-                      "Debian 12 and Ubuntu 24.04 have it; Ubuntu 22.04 has only 0.16. "
-                      "docs/install.md says how to use a newer one than the system's.")
+  message(SEND_ERROR "nqueens needs Highway 1.0.3 or later (libhwy-dev), with its CMake package. "
+                     "Debian 12 and Ubuntu 24.04 have it; Ubuntu 22.04 has only 0.16. "
+                     "docs/install.md says how to use a newer one than the system's.")
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

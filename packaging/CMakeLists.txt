@@ -7,8 +7,13 @@ set_target_properties(nqueens_parallel PROPERTIES OUTPUT_NAME nqueens EXPORT_NAM
 set_target_properties(nqueens_core PROPERTIES EXPORT_NAME core)
 install(TARGETS nqueens_parallel nqueens_core EXPORT nqueens
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+if(TARGET nqueens_c)
+  set_target_properties(nqueens_c PROPERTIES EXPORT_NAME c INSTALL_RPATH_USE_LINK_PATH ON)
+  install(TARGETS nqueens_c EXPORT nqueens INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  set(c_module nqueens-c)
+endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/api/include/ TYPE INCLUDE)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md TYPE DOC)
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/CHANGELOG.md TYPE DOC)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC RENAME copyright)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)
 
@@ -31,8 +36,11 @@ install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nqueens-config.cmake
 
 file(RELATIVE_PATH libdir_to_includedir
      ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(nqueens.pc.in nqueens.pc @ONLY)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/nqueens.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+foreach(module nqueens ${c_module})
+  configure_file(${module}.pc.in ${module}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${module}.pc
+          DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
 
 foreach(command nqueens_command nqueens_mpi_command nqueens-bench)
   if(TARGET ${command})
@@ -53,13 +61,15 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB)
   set(CPACK_STRIP_FILES ON)
   set(CPACK_PACKAGE_CONTACT "The nqueens authors" CACHE STRING "The package's maintainer")
-  set(CPACK_PACKAGE_DESCRIPTION "A command and a C++20 library that count on every core, in vector
-lanes, with checkpoints and shards for counts that take days.")
+  set(CPACK_PACKAGE_DESCRIPTION "A command, and libraries for C++20 and C, that count on every core, in
+vector lanes, with checkpoints and shards for counts that take days.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION math)
   # dpkg-shlibdeps finds what the commands load. Linking the static library takes these as well.
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libhwy-dev, libtbb-dev${opencl_package}")
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)  # With it comes the call of ldconfig.
+  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
   if(TARGET nqueens_mpi_command)
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS openmpi-bin)
   endif()

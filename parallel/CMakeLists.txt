@@ -1,4 +1,4 @@
-find_package(TBB REQUIRED)
+require_package(TBB libtbb-dev tbb-devel)
 find_package(Threads REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp checkpoint/*.cpp schedule/*.cpp machine/*.cpp)

@@ -93,6 +93,35 @@ build() {
   ) 9>"$dir/.lock" </dev/null >&2
 }
 
+# python_tools PACKAGE...: prints the Python of a virtual environment that has these from PyPI.
+# Debian 12 has no nanobind, and lets pip install nothing outside such an environment.
+python_tools() {
+  local dir=$root/build-python python=python3 stamp
+  require_packages python3-dev python3-venv
+  if has_apt; then python=/usr/bin/python3; fi # The one that those packages belong to.
+  stamp=$dir/.has-$(cksum <<<"$root $*" | cut -d ' ' -f 1)
+  if [[ ! -f $stamp || ! -x $dir/bin/python ]]; then
+    say "installing $* in $dir"
+    { "$python" -m venv "$dir" && "$dir/bin/python" -m pip install --quiet "$@"; } </dev/null >&2 ||
+      return
+    touch "$stamp"
+  fi
+  echo "$dir/bin/python"
+}
+
+# Sets test_flags, with which the scripts that share build-test/ configure it.
+choose_test_flags() {
+  local python nanobind
+  nanobind=$(grep -o 'nanobind[<=>][^"]*' "$root/pyproject.toml")
+  test_flags=("-DNQUEENS_WERROR=${NQUEENS_WERROR:-OFF}")
+  if python=$(python_tools "$nanobind" tqdm); then
+    test_flags+=(-DNQUEENS_BUILD_PYTHON=ON "-DPython_EXECUTABLE=$python")
+  else
+    say "warning: with no nanobind, the Python package will not be built or tested"
+    test_flags+=(-DNQUEENS_BUILD_PYTHON=OFF)
+  fi
+}
+
 # run_tests DIR [CTEST_ARG...]
 run_tests() {
   ctest --test-dir "$1" --parallel "$cores" --output-on-failure --no-tests=error "${@:2}"

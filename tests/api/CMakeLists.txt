@@ -2,3 +2,11 @@
 target_sources(parallel_tests PRIVATE library_test.cpp)
 
 include(examples.cmake)
+test_examples(library cpp nqueens::nqueens)
+
+if(NQUEENS_BUILD_C)
+  add_subdirectory(c)
+endif()
+if(NQUEENS_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()

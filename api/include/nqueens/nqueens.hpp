@@ -53,6 +53,8 @@ struct Constraints {
   /// The queens with even row + column fill exactly these rows. Bit r is row r.
   std::optional<std::uint32_t> row_set{};
   Symmetry symmetric = Symmetry::kNone;  ///< It has engines of its own, and runs on no device.
+
+  bool operator==(const Constraints&) const = default;
 };
 
 /// One of `parts` shares of a count, which need no coordination. Their counts add up to the whole.

@@ -1,0 +1,118 @@
+#include "api/python/attendant.hpp"
+
+#include <nanobind/nanobind.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <future>
+#include <mutex>
+#include <shared_mutex>
+#include <utility>
+
+namespace nqueens::python {
+namespace {
+
+constexpr std::chrono::milliseconds kNap{20};
+constexpr std::chrono::seconds kLongestExit{2};
+
+std::stop_source exiting;
+std::shared_timed_mutex at_work;  // All running work holds it, shared.
+
+/// What the work has reported since the attendant last woke.
+class Mailbox {
+ public:
+  void post(const Progress& progress) {
+    const std::lock_guard lock(mutex_);
+    progress_ = progress;
+  }
+
+  void post(const std::string& warning) {
+    const std::lock_guard lock(mutex_);
+    warnings_.push_back(warning);
+  }
+
+  void deliver_warnings(const Attendant& attendant) {
+    for (const std::string& warning : take(warnings_)) attendant.on_warning(warning);
+  }
+
+  void deliver(const Attendant& attendant) {
+    deliver_warnings(attendant);
+    if (const auto progress = take(progress_)) attendant.on_progress(*progress);
+  }
+
+ private:
+  template <class Mail>
+  Mail take(Mail& mail) {
+    const std::lock_guard lock(mutex_);
+    return std::exchange(mail, {});
+  }
+
+  std::mutex mutex_;
+  std::optional<Progress> progress_;
+  std::vector<std::string> warnings_;
+};
+
+/// Waits a moment without the GIL, and says whether the work has ended.
+bool nap(const std::future<void>& work) {
+  PyThreadState* const thread = PyEval_SaveThread();
+  const bool has_ended = work.wait_for(kNap) == std::future_status::ready;
+  try {
+    PyEval_RestoreThread(thread);
+  } catch (...) {
+    // An interpreter that is exiting ends a daemon thread here, by unwinding its stack. That would
+    // abort the process in nanobind's frames, so the thread sleeps until the end instead.
+    for (;;) pause();
+  }
+  return has_ended;
+}
+
+void collect(std::future<void>& work, bool was_stopped) {
+  try {
+    work.get();
+  } catch (const Cancelled&) {
+    if (!was_stopped) throw;
+  }
+}
+
+}  // namespace
+
+void run_attended(const std::function<void(const Options&)>& work, Options options,
+                  const Attendant& attendant) {
+  Mailbox mailbox;
+  std::stop_source stop;
+  const auto post = [&](const auto& mail) { mailbox.post(mail); };
+  if (attendant.on_progress) options.on_progress = post;
+  if (attendant.on_warning) options.on_warning = post;
+  options.stop = stop.get_token();
+  std::future<void> running = std::async(std::launch::async, [&] {
+    const std::shared_lock lock(at_work);
+    const std::stop_callback at_exit(exiting.get_token(), [&] { stop.request_stop(); });
+    work(options);
+  });
+
+  bool had_enough = false;
+  try {
+    while (!nap(running)) {
+      if (PyErr_CheckSignals() != 0) throw nanobind::python_error();
+      mailbox.deliver(attendant);
+      had_enough = attendant.has_enough && attendant.has_enough();
+      if (had_enough) stop.request_stop();
+    }
+  } catch (...) {
+    stop.request_stop();
+    while (!nap(running)) continue;
+    mailbox.deliver_warnings(attendant);
+    collect(running, /*was_stopped=*/true);  // A checkpoint that was not saved is the graver news.
+    throw;
+  }
+  mailbox.deliver_warnings(attendant);
+  collect(running, had_enough);
+  mailbox.deliver(attendant);
+}
+
+void stop_all_work() {
+  exiting.request_stop();
+  const std::unique_lock lock(at_work, kLongestExit);
+}
+
+}  // namespace nqueens::python

@@ -1,0 +1,114 @@
+"""Turns arguments into the plain values that the compiled module takes, or says what is wrong.
+
+Only their form is checked here. The library judges their meaning, as it does for C and C++.
+"""
+
+import operator
+import os
+import re
+from collections.abc import Iterable, Iterator, Set
+from typing import Literal, SupportsIndex, TypeVar
+
+from . import _native
+
+Square = tuple[int, int]
+Squares = Iterable[Iterable[SupportsIndex]]
+FileName = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Shard = tuple[SupportsIndex, SupportsIndex] | str
+Turn = Literal["half", "quarter"]
+
+_Item = TypeVar("_Item")
+_INT = range(-2**31, 2**31)
+_SYMMETRIES = {None: 0, "half": 1, "quarter": 2}
+
+
+def integer(value: SupportsIndex, name: str, allowed: range = _INT) -> int:
+    """Takes NumPy's and SageMath's integers too."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
+    number = operator.index(value)
+    if number not in allowed:
+        raise ValueError(f"{name} is out of range")
+    return number
+
+
+def flag(value: bool, name: str) -> bool:
+    """Is strict, since gpu=0 might mean either no GPU or the first."""
+    if not isinstance(value, bool):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return value
+
+
+def items(values: Iterable[_Item], name: str, kind: str) -> Iterator[_Item]:
+    if isinstance(values, (str, bytes)) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be {kind}, not {values!r}")
+    return iter(values)
+
+
+def squares(values: Squares, name: str) -> tuple[Square, ...]:
+    """In order, and each only once."""
+    found = set()
+    for value in items(values, name, "a list of (row, column) pairs"):
+        if isinstance(value, Set):
+            raise TypeError(f"each square of {name} must be a (row, column) pair, not a set")
+        pair = tuple(items(value, f"each square of {name}", "a (row, column) pair"))
+        if len(pair) != 2:
+            raise ValueError(f"each square of {name} must be a (row, column) pair, not {pair!r}")
+        found.add((integer(pair[0], f"a row of {name}"), integer(pair[1], f"a column of {name}")))
+    return tuple(sorted(found))
+
+
+def file_name(value: FileName, name: str) -> bytes:
+    if not isinstance(value, (str, bytes, os.PathLike)):
+        raise TypeError(f"{name} must be a path, not {type(value).__name__}")
+    encoded = os.fsencode(value)
+    if not encoded or b"\0" in encoded:
+        raise ValueError(f"{name} must name a file, and {value!r} cannot")
+    return encoded
+
+
+def _word(value: str | None, name: str) -> str:
+    if value is not None and not isinstance(value, str):
+        raise TypeError(f"{name} must be a string, not {type(value).__name__}")
+    if value and not value.isprintable():
+        raise ValueError(f"there is no {name} {value!r}")
+    return value or ""
+
+
+def _shard(value: Shard) -> tuple[int, int, int]:
+    """The first index, the number of parts, and the last index."""
+    wrong = f"shard must be (I, K), 'I/K' or 'I-J/K', not {value!r}"
+    numbers: tuple[SupportsIndex, ...]
+    if isinstance(value, str):
+        match = re.fullmatch(r"([0-9]+)(?:-([0-9]+))?/([0-9]+)", value)
+        if not match:
+            raise ValueError(wrong)
+        numbers = int(match[1]), int(match[3]), int(match[2] or match[1])
+    elif isinstance(value, (tuple, list)) and len(value) == 2:
+        numbers = value[0], value[1], value[0]
+    else:
+        raise TypeError(wrong)
+    index, parts, last = (integer(number, "a number of shard", range(2**64)) for number in numbers)
+    return index, parts, last
+
+
+def options(queens: Iterable[Square] = (), blocked: Iterable[Square] = (), *,
+            row_set: SupportsIndex | None = None, symmetric: Turn | None = None,
+            threads: SupportsIndex | None = None, engine: str | None = None,
+            simd: str | None = None, gpu: bool = False, devices: Iterable[SupportsIndex] = (),
+            checkpoint: FileName | None = None, shard: Shard | None = None) -> _native.Options:
+    if not isinstance(symmetric, str | None) or symmetric not in _SYMMETRIES:
+        raise ValueError(f"symmetric must be 'half' or 'quarter', not {symmetric!r}")
+    return _native.Options(
+        queens=list(queens),
+        blocked=list(blocked),
+        row_set=None if row_set is None else integer(row_set, "row_set", range(2**32)),
+        symmetric=_SYMMETRIES[symmetric],
+        threads=0 if threads is None else integer(threads, "threads"),
+        engine=_word(engine, "engine"),
+        simd=_word(simd, "simd"),
+        checkpoint=None if checkpoint is None else file_name(checkpoint, "checkpoint"),
+        gpu=flag(gpu, "gpu"),
+        devices=[integer(number, "a device's number")
+                 for number in items(devices, "devices", "a list of numbers")],
+        shard=None if shard is None else _shard(shard))
