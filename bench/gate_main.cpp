@@ -4,7 +4,7 @@
 // The script drives old builds too, so these commands may only be added to:
 //   list        every case's name, and the CPU threads that it uses, as JSON
 //   work CASE   its answer, its work counts and the process's peak memory, as JSON
-//   once CASE   null, after one call of nqueens_measured, for valgrind to count
+//   once CASE   null, after one run for valgrind to count: see mark.hpp
 //   time CASE   the seconds of its fastest run, out of a few
 //   turns CASE  runs it a turn at a time: see turns.hpp
 // The status is 1 for a wrong answer, 2 for bad arguments, and 3 for a case that cannot run here.
@@ -18,11 +18,12 @@
 #include <vector>
 
 #include "bench/case.hpp"
+#include "bench/mark.hpp"
 #include "bench/pieces.hpp"
 #include "bench/turns.hpp"
 #include "parallel/machine/stopwatch.hpp"
 
-/// Valgrind finds this by name, so it must be neither mangled nor inlined.
+/// Callgrind finds this by name, so it must be neither mangled nor inlined.
 extern "C" [[gnu::noinline]] void nqueens_measured(const std::function<void()>& work) { work(); }
 
 namespace nqueens::bench {
@@ -116,7 +117,9 @@ std::string measure(std::string_view command, const Case& measured) {
   const auto run_once = [&] { check(measured, run(false)); };
   if (command == "time") return std::to_string(fastest_seconds(run_once));
   if (command == "turns") take_turns(run_once);
+  mark_instructions();
   nqueens_measured(run_once);
+  mark_instructions();
   return "null";
 }
 

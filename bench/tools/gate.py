@@ -61,8 +61,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         help="the rise in instructions that is allowed (default: %(default)s)")
     add("--time-threshold", type=percentage, default="7", metavar="PERCENT",
         help="the rise in time that is allowed (default: %(default)s)")
-    add("--time-limit", type=amount, default="60", metavar="SECONDS",
+    add("--time-limit", type=amount, default="40", metavar="SECONDS",
         help="when level 3 stops timing the cases still undecided (default: %(default)s)")
+    add("--recount", action="store_true",
+        help="count instructions anew, even those of a program that was counted before")
     add("--fail-on-gone", action="store_true",
         help="count a case that only BASE has as a regression")
     add("--markdown", type=Path, metavar="FILE", help="also write the table as Markdown")
@@ -85,7 +87,7 @@ def compare_programs(base: Program, head: Program, options: argparse.Namespace) 
         findings += comparison.answers_and_work(options.memory_threshold)
     if 2 in options.levels:
         say("level 2: instructions")
-        findings += comparison.instructions(options.instruction_threshold)
+        findings += comparison.instructions(options.instruction_threshold, options.recount)
     if 3 in options.levels:
         say("level 3: time")
         findings += comparison.times(options.time_threshold, options.time_limit)

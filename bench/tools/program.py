@@ -1,18 +1,15 @@
 """Runs one build of nqueens-gate. bench/gate_main.cpp describes what it takes and prints."""
 
 import json
-import re
 import subprocess
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable, Sequence
 
 from verdicts import Finding, Verdict
 
-# A case takes milliseconds, or seconds under valgrind: one that takes this long has hung.
+# A case takes less than a second, or seconds under valgrind: one that takes this long has hung.
 TIMEOUT_SECONDS = 300
-MEASURED_FUNCTION = "nqueens_measured"
 UNAVAILABLE_STATUS = 3
 
 
@@ -25,7 +22,7 @@ class CaseFailed(Exception):
 
 
 class CaseUnavailable(Exception):
-    """The machine lacks something, as valgrind's CPU lacks AVX-512."""
+    """The machine lacks something, such as an OpenCL device."""
 
 
 def guarded(case: str, measure: str, compare: Callable[[], list[Finding]]) -> list[Finding]:
@@ -52,7 +49,8 @@ class Program:
         if status != 0:
             raise CaseFailed(self.side, cause if status > 0 else f"killed by signal {-status}")
 
-    def _run(self, *arguments: str, under: Sequence[str] = ()) -> Any:
+    def run(self, *arguments: str, under: Sequence[str] = ()) -> Any:
+        """What the command prints."""
         try:
             done = subprocess.run([*under, self.path, *arguments], capture_output=True, text=True,
                                   errors="replace", timeout=TIMEOUT_SECONDS)
@@ -63,23 +61,11 @@ class Program:
 
     def cases(self) -> dict[str, int]:
         """Each case's name, and the CPU threads that it uses: none if a device does its work."""
-        return dict(self._run("list"))
+        return dict(self.run("list"))
 
     def work(self, case: str) -> dict[str, Any]:
         """The answer, the work counts and the peak memory."""
-        return dict(self._run("work", case))
+        return dict(self.run("work", case))
 
     def seconds(self, case: str) -> float:
-        return float(self._run("time", case))
-
-    def profile(self, case: str) -> str:
-        """Callgrind's, of the case alone: without start-up and preparation."""
-        with tempfile.TemporaryDirectory() as folder:
-            self._run("once", case, under=[
-                "valgrind", "--quiet", "--tool=callgrind", "--compress-strings=no",
-                f"--callgrind-out-file={folder}/profile",
-                f"--zero-before={MEASURED_FUNCTION}", f"--dump-after={MEASURED_FUNCTION}"])
-            return Path(folder, "profile.1").read_text(errors="replace")
-
-    def instructions(self, case: str) -> int:
-        return int(re.findall(r"^totals: (\d+)", self.profile(case), re.MULTILINE)[0])
+        return float(self.run("time", case))

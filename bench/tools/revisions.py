@@ -14,6 +14,16 @@ from errors import Refusal
 
 PROGRAM = "nqueens-gate"
 
+# What the gate needs of a program that older revisions lack: the files of each thing, and the edits
+# of bench/gate_main.cpp that use it. They change nothing that is measured.
+MEASURED_RUN = "nqueens_measured(run_once);"
+LOANS = {
+    ("turns.cpp", "turns.hpp"): {
+        'words[0] != "once"': 'words[0] != "turns" && words[0] != "once"',
+        MEASURED_RUN: f'if (command == "turns") take_turns(run_once); {MEASURED_RUN}'},
+    ("mark.hpp",): {MEASURED_RUN: f"mark_instructions(); {MEASURED_RUN} mark_instructions();"},
+}
+
 
 def git(repository: Path, *arguments: str) -> bytes:
     done = subprocess.run(["git", "-C", repository, *arguments], capture_output=True)
@@ -65,26 +75,24 @@ def export(revision: Revision, folder: Path) -> None:
             shutil.copy(revision.repository / name, folder / name)
 
 
-def lend_turns(source: Path) -> None:
-    """Gives a revision from before the command `turns` that command, and changes nothing else."""
+def lend_protocol(source: Path) -> None:
     main = source / "bench/gate_main.cpp"
-    if not main.exists() or (source / "bench/turns.cpp").exists():
-        return
-    for name in "turns.hpp", "turns.cpp":
-        shutil.copy(Path(__file__).parents[1] / name, source / "bench")
-    text = main.read_text(encoding="utf-8")
-    for old, added in (('words[0] != "once"', 'words[0] != "turns" && '),
-                       ("nqueens_measured(run_once);",
-                        'if (command == "turns") take_turns(run_once); ')):
-        text = text.replace(old, added + old)
-    main.write_text('#include "bench/turns.cpp"\n' + text, encoding="utf-8")
+    for files, edits in LOANS.items():
+        if not main.exists() or (source / "bench" / files[0]).exists():
+            continue
+        for name in files:
+            shutil.copy(Path(__file__).parents[1] / name, source / "bench")
+        text = main.read_text(encoding="utf-8")
+        for old, new in edits.items():
+            text = text.replace(old, new)
+        main.write_text(f'#include "bench/{files[0]}"\n{text}', encoding="utf-8")
 
 
 def build(revision: Revision, folder: Path) -> Path:
     """Returns the program, built under `folder`."""
     source, binary = folder / "source", folder / "build"
     export(revision, source)
-    lend_turns(source)
+    lend_protocol(source)
     environment = {"CMAKE_BUILD_PARALLEL_LEVEL": str(len(os.sched_getaffinity(0))), **os.environ,
                    "CCACHE_BASEDIR": str(folder.resolve())}
     if shutil.which("ccache"):

@@ -11,21 +11,27 @@ Three things make a ratio of times noisy, and each has its remedy here.
 
 import contextlib
 import os
+import queue
 import random
-import shutil
 import statistics
+import subprocess
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Iterator, Mapping
+from typing import Mapping
 
 from intervals import paired_ratio
 from players import Player, seat
 from program import Program, guarded
-from verdicts import Finding, Verdict, judge_time
+from verdicts import Finding, Verdict, judge_time, overall
 
-FEWEST_SITTINGS = 6  # With fewer, trimming leaves too few for an interval worth having.
+FEWEST_SITTINGS = 3
+SITTINGS_TO_BE_SURE = 6  # Before a case is called a regression, or given up.
+SHARE_SECONDS = 0.5  # Of each pass, for a case that is slow to be decided.
+GRACE_SECONDS = 10  # For the undecided cases, once a regression has settled the exit status.
+MOST_AT_ONCE = 4  # Sittings, each on a CPU of its own. They do share the memory and the last cache.
 MOST_ROUNDS = 40  # In a sitting.
 MOST_QUEUED = 0.15  # If threads wait more than this share of their time, the machine is busy.
 BUSY = "undecided: the machine was too busy to time {} threads"
@@ -42,15 +48,21 @@ ALONE = Pace(0.02, 0)
 THREADED = Pace(0.1, 0.002)
 
 
-@contextlib.contextmanager
-def on_one_cpu() -> Iterator[None]:
-    """Pins this process, and so all that it starts. The CPU then never idles between turns."""
-    allowed = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {random.choice(list(allowed))})
-    try:
-        yield
-    finally:
-        os.sched_setaffinity(0, allowed)
+def pinned_pool() -> ThreadPoolExecutor:
+    """Each thread keeps to a CPU, as does all that it starts, so that CPU never idles between
+    turns."""
+    allowed = sorted(os.sched_getaffinity(0))
+    cpus: queue.SimpleQueue[int] = queue.SimpleQueue()
+    for cpu in random.sample(allowed, min(len(allowed), MOST_AT_ONCE)):
+        cpus.put(cpu)
+    return ThreadPoolExecutor(cpus.qsize(),
+                              initializer=lambda: os.sched_setaffinity(0, {cpus.get()}))
+
+
+def copy_of(program: Program, path: Path) -> Program:
+    # Were the file open in this process, another thread's child could keep it from being run.
+    subprocess.run(["cp", program.path, path], check=True)
+    return Program(program.side, path)
 
 
 def play_round(players: list[Player], pause: float) -> list[float]:
@@ -97,10 +109,8 @@ class Timing:
         is_alone = self.threads == 1
         with contextlib.ExitStack() as stack:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="perf-gate-")))
-            copies = [Program(program.side, Path(shutil.copy(program.path, folder / str(number))))
+            copies = [copy_of(program, folder / str(number))
                       for number, program in enumerate((base, head, base))]
-            if is_alone:
-                stack.enter_context(on_one_cpu())
             players = stack.enter_context(seat(copies, self.case, takes_slices=is_alone))
             rounds = play_rounds(players, ALONE if is_alone else THREADED)
             # Only the control is asked: to pick sittings by a side's luck would tilt the ratio.
@@ -110,7 +120,7 @@ class Timing:
                 self.sittings.append(typical_round(rounds))
 
     def judge(self, threshold: float) -> Finding:
-        if self.busy_sittings >= max(FEWEST_SITTINGS, len(self.sittings)):
+        if self.busy_sittings >= max(SITTINGS_TO_BE_SURE, len(self.sittings)):
             return Finding(self.case, "time", Verdict.SKIPPED, note=BUSY.format(self.threads))
         note = f"{len(self.sittings)} sittings"
         if self.busy_sittings:
@@ -122,18 +132,30 @@ class Timing:
         if min(base + head + again) <= 0:
             return Finding(self.case, "time", Verdict.ZERO, *medians)
         ratio, control = paired_ratio(base, head), paired_ratio(base, again)
-        verdict = Verdict.INCONCLUSIVE
-        if len(base) >= FEWEST_SITTINGS:
-            verdict = judge_time(ratio, control, threshold)
+        verdict = judge_time(ratio, control, threshold)
+        if len(base) < (SITTINGS_TO_BE_SURE if verdict is Verdict.REGRESSION else FEWEST_SITTINGS):
+            verdict = Verdict.INCONCLUSIVE
         return Finding(self.case, "time", verdict, *medians, ratio, control, note)
 
 
 def compare_times(base: Program, head: Program, threads: Mapping[str, int], threshold: float,
                   time_limit: float) -> list[Finding]:
-    """The undecided cases sit in turn, so a bad second spoils at most one sitting of each."""
-    def extend(timing: Timing) -> list[Finding]:
-        timing.sit(base, head)
-        return [timing.judge(threshold)]
+    """Passes over the undecided cases, so that each one's sittings are spread over time.
+
+    At first a pass gives a case one sitting. Later it gives a short case several, which would
+    otherwise spend its time waiting for the long ones.
+    """
+    def extend(timing: Timing, seconds: float) -> list[Finding]:
+        end = time.monotonic() + seconds
+        while True:
+            timing.sit(base, head)
+            finding = timing.judge(threshold)
+            if finding.verdict is not Verdict.INCONCLUSIVE or time.monotonic() >= end:
+                return [finding]
+
+    def visit(timing: Timing) -> None:
+        seconds = SHARE_SECONDS if passes >= SITTINGS_TO_BE_SURE else 0
+        [findings[timing.case]] = guarded(timing.case, "time", lambda: extend(timing, seconds))
 
     deadline = time.monotonic() + time_limit
     findings = {case: Finding(case, "time", Verdict.SKIPPED, note="too few CPUs")
@@ -141,9 +163,14 @@ def compare_times(base: Program, head: Program, threads: Mapping[str, int], thre
     undecided = [Timing(case, count) for case, count in threads.items()
                  if count <= len(os.sched_getaffinity(0))]
     passes = 0
-    while undecided and (passes < FEWEST_SITTINGS or time.monotonic() < deadline):
-        for timing in undecided:
-            [findings[timing.case]] = guarded(timing.case, "time", lambda: extend(timing))
-        undecided = [t for t in undecided if findings[t.case].verdict is Verdict.INCONCLUSIVE]
-        passes += 1
+    with pinned_pool() as pool:
+        while undecided and (passes < SITTINGS_TO_BE_SURE or time.monotonic() < deadline):
+            list(pool.map(visit, [timing for timing in undecided if timing.threads == 1]))
+            for timing in undecided:
+                if timing.threads > 1:  # It needs the machine to itself.
+                    visit(timing)
+            undecided = [t for t in undecided if findings[t.case].verdict is Verdict.INCONCLUSIVE]
+            if overall(findings.values()) is Verdict.REGRESSION:
+                deadline = min(deadline, time.monotonic() + GRACE_SECONDS)
+            passes += 1
     return list(findings.values())

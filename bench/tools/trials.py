@@ -2,7 +2,8 @@
 
 Each trial runs the real scripts/perf-gate. Two compare a build of the working tree with itself. The
 others compare it with a scratch copy in which they have planted regressions. Nothing is built
-twice, so a run's seconds are those after the builds.
+twice, so a run's seconds are those after the builds. A trial's first run counts every instruction
+anew, and so takes as long as a run can. The others remember the counts, as a user's would.
 """
 
 import argparse
@@ -23,6 +24,7 @@ from typing import Any, Iterator
 from errors import Parser, Refusal, run_tool
 from faults import FAULTS, Fault
 from gate import REPOSITORY
+from instructions import profile
 from program import Program
 from revisions import Revision, build, commit_everything
 
@@ -44,7 +46,7 @@ def instructions_per_call(fault: Fault, program: Program) -> float:
     """What the kernel executes in its case, with all that it calls."""
     cases = [case for case in program.cases() if re.match(fault.case, case)]
     calls = re.findall(rf"^cfn=nqueens::[\w:]*::{fault.kernel}\(.*\)\ncalls=(\d+) .*\n\S+ (\d+)",
-                       program.profile(cases[0]) if cases else "", re.MULTILINE)
+                       profile(program, cases[0]) if cases else "", re.MULTILINE)
     if not calls:
         raise Refusal(f"no case that matches {fault.case} calls {fault.kernel}")
     return sum(int(cost) for _, cost in calls) / sum(int(count) for count, _ in calls)
@@ -67,11 +69,12 @@ class Trial:
     head: Program
     levels: str
 
-    def run_gate(self) -> dict[str, Any]:
+    def run_gate(self, run: int) -> dict[str, Any]:
         """Prints the verdict, and every finding that did not pass."""
         output, started = self.head.path.with_name("findings.json"), time.monotonic()
         done = subprocess.run([REPOSITORY / "scripts/perf-gate", self.base.path, self.head.path,
-                               "--levels", self.levels, "--json", output],
+                               "--levels", self.levels, "--json", output,
+                               *(["--recount"] if run == 0 else [])],
                               capture_output=True, text=True)
         if done.returncode not in (0, 1, 3):
             raise Refusal(f"the gate failed in the trial {self.name}:\n{done.stderr}")
@@ -87,7 +90,7 @@ class Trial:
     def passes_unchanged_code(self, runs: int) -> int:
         """In how many runs. One false alarm spoils them all."""
         with busy_process() if self.name == "busy" else contextlib.nullcontext():
-            tally = collections.Counter(self.run_gate()["verdict"] for _ in range(runs))
+            tally = collections.Counter(self.run_gate(run)["verdict"] for run in range(runs))
         print(f"{self.name}: {tally['regression']} false alarms and {tally['inconclusive']} "
               f"inconclusive in {runs} runs")
         return 0 if tally["regression"] else tally["ok"]
@@ -95,8 +98,8 @@ class Trial:
     def catches_faults(self, runs: int) -> int:
         """In how many runs every fault is found in its own case, and no answer has changed."""
         caught = 0
-        for _ in range(runs):
-            failed = [f for f in self.run_gate()["findings"] if f["verdict"] == "regression"]
+        for run in range(runs):
+            failed = [f for f in self.run_gate(run)["findings"] if f["verdict"] == "regression"]
             caught += (all(any(f["measure"] == fault.measure and re.match(fault.case, f["case"])
                                for f in failed) for fault in FAULTS[self.name])
                        and not any(f["measure"] == "answer" for f in failed))

@@ -10,7 +10,7 @@ import unittest
 from errors import Refusal
 from faults import FAULTS
 from gate import REPOSITORY
-from revisions import commit_everything, git, lend_turns
+from revisions import commit_everything, git, lend_protocol
 from support import ToolTest
 
 PROJECT = """\
@@ -129,7 +129,7 @@ class RevisionsTest(ToolTest):
 
 
 class LendingTest(ToolTest):
-    def test_the_released_program_is_given_the_command_turns(self) -> None:
+    def test_the_released_program_is_lent_turns_and_marks_once(self) -> None:
         try:
             released = git(REPOSITORY, "show", "f916630:bench/gate_main.cpp")
         except (Refusal, OSError):
@@ -137,10 +137,10 @@ class LendingTest(ToolTest):
         main = self.folder / "bench/gate_main.cpp"
         main.parent.mkdir()
         main.write_bytes(released)
-        lend_turns(self.folder)
+        lend_protocol(self.folder)
         lent = main.read_text()
-        self.assertEqual(lent.count('"turns"'), 2)
-        lend_turns(self.folder)
+        self.assertEqual((lent.count('"turns"'), lent.count("mark_instructions()")), (2, 2))
+        lend_protocol(self.folder)
         self.assertEqual(main.read_text(), lent)
 
 

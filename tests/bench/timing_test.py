@@ -5,10 +5,12 @@ import contextlib
 import itertools
 import os
 import random
+import threading
 from typing import Callable, Iterator
 from unittest import mock
 
 import timing
+from levels import stand_ins
 from program import Program
 from support import ToolTest
 from verdicts import Finding, Verdict
@@ -61,7 +63,9 @@ class TimingTest(ToolTest):
 
         (self.folder / "program").touch()
         base, head = (Program(side, self.folder / "program") for side in ("base", "head"))
-        with mock.patch("timing.seat", seat):
+        # One sitting at a time, and one in each pass, so that the seeds settle everything.
+        with mock.patch.multiple(timing, seat=seat, MOST_AT_ONCE=1, SHARE_SECONDS=0,
+                                 GRACE_SECONDS=0):
             return timing.compare_times(base, head, threads, 0.07, time_limit)
 
     def test_turns_tell_15_percent_on_a_machine_whose_speed_keeps_halving(self) -> None:
@@ -76,10 +80,37 @@ class TimingTest(ToolTest):
 
     def test_only_undecided_cases_sit_again(self) -> None:
         luck = itertools.chain([0.8, 1.2] * 4, itertools.repeat(1.0))
-        self.compare(lambda case: next(luck) if case == "noisy" else 2, {"plain": 1, "noisy": 1},
+        self.compare(lambda case: next(luck) if case == "noisy" else 0.2, {"plain": 1, "noisy": 1},
                      time_limit=60)
         self.assertEqual(self.sittings["plain"], timing.FEWEST_SITTINGS)
         self.assertGreater(self.sittings["noisy"], 8)
+
+    def test_a_regression_needs_six_sittings_and_then_ends_the_wait_for_the_others(self) -> None:
+        luck = itertools.cycle([0.8, 1.4])
+        findings = self.compare(lambda case: next(luck) if case == "noisy" else 3,
+                                {"slower": 1, "noisy": 1}, time_limit=60)
+        self.assertEqual([f.verdict for f in findings], [Verdict.REGRESSION, Verdict.INCONCLUSIVE])
+        self.assertEqual(self.sittings, {"slower": 6, "noisy": 6})
+
+    def test_sittings_at_the_same_time_have_a_cpu_each(self) -> None:
+        allowed = os.sched_getaffinity(0)
+        together = threading.Barrier(min(len(allowed), timing.MOST_AT_ONCE))
+
+        def own_cpu(_: int) -> int:
+            together.wait()
+            [cpu] = os.sched_getaffinity(0)
+            return cpu
+
+        with timing.pinned_pool() as pool:
+            self.assertEqual(len(set(pool.map(own_cpu, range(together.parties)))), together.parties)
+        self.assertEqual(os.sched_getaffinity(0), allowed)
+
+    def test_a_piece_is_timed_on_avx2_only_where_that_is_its_fastest(self) -> None:
+        on_avx2 = ["dense_piece/avx2/n:24", "dense_join/avx2/n:22"]
+        self.assertEqual(stand_ins(on_avx2), set())
+        for simd in "avx512", "avx512-popcnt":
+            self.assertEqual(stand_ins(on_avx2 + [case.replace("avx2", simd) for case in on_avx2]),
+                             {"dense_piece/avx2/n:24"})
 
     def test_a_slowdown_at_the_threshold_is_not_called_ok(self) -> None:
         [finding] = self.compare(lambda _: 1.07, {"a": 1})
