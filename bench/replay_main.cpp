@@ -3,7 +3,7 @@
 //
 // "Busy" replays the units' times from a one-thread count. It shows only the time that cores stand
 // idle at the end. "Efficient" gives each core a worker of its own and counts again, so it also
-// shows the cost of every worker making its own lists.
+// shows the cost of what the workers cannot share.
 #include <algorithm>
 #include <cstdio>
 #include <numeric>
@@ -44,8 +44,9 @@ std::vector<double> unit_seconds(const core::Engine& engine, std::size_t runs) {
 /// The speed of each core, as a share of a lone thread's. The two counts take a unit each in turn,
 /// so that a change in the machine's speed affects both alike.
 double efficiency(const core::Engine& engine, int cores) {
-  std::vector<std::unique_ptr<core::Worker>> workers(cores + 1);
-  for (auto& worker : workers) worker = engine.worker({});
+  std::vector<std::unique_ptr<core::Worker>> workers(cores);
+  std::ranges::generate(workers, engine.team({}, cores));
+  workers.push_back(engine.worker({}));  // The lone one, which shares nothing with them.
   const auto time = [&](int core, UnitId unit) {
     const parallel::Stopwatch stopwatch;
     workers[core]->count(unit, [](double) {});

@@ -96,7 +96,8 @@ class TableFiller {
               const split::ColumnSets& columns)
       : row_sets_(row_sets),
         workspace_(simd, {.join = join}),
-        colour_(core::Board(kJoinSize), columns, 0, workspace_, no_pulse),
+        plan_(core::Board(kJoinSize), columns, 0, workspace_.overrides, store_, no_pulse),
+        colour_(plan_, workspace_),
         readers_(colour_.cells().size()) {
     for (const split::HalfSet even : columns.halves[0]) {
       for (const split::HalfSet odd : columns.halves[1]) {
@@ -119,6 +120,8 @@ class TableFiller {
  private:
   RowSets row_sets_;
   split::Workspace workspace_;
+  split::ListStore store_{SIZE_MAX};
+  split::ColourPlan plan_;
   split::Colour colour_;
   std::vector<std::uint16_t> readers_;  // How many column sets share each cell.
 };

@@ -53,6 +53,9 @@ struct WorkerOptions {
   bool count_nodes = false;  ///< Fill in Work::nodes, which slows the search a little.
 };
 
+/// Makes workers that may share what they only read. Any number of threads may call it at once.
+using Team = std::function<std::unique_ptr<Worker>()>;
+
 /// Immutable, so any number of threads may share one.
 class Engine {
  public:
@@ -72,10 +75,27 @@ class Engine {
   /// A positive, cheap guess at the unit's time, relative to the other units'.
   virtual double cost(UnitId /*unit*/) const { return 1; }
 
+  /// Units with the same number are neighbours in the order of running, and share preparations that
+  /// a team makes once if it counts them together.
+  virtual std::uint64_t family_of(UnitId unit) const { return unit; }
+
+  /// A team's workers share most if none takes more units than this at a time, since they then stay
+  /// close together in the order.
+  virtual UnitId longest_batch() const { return unit_count(); }
+
   /// An upper bound on the memory that one worker uses.
   virtual std::size_t worker_bytes() const = 0;
 
+  /// One that shares nothing with any other, and so starts cold.
   virtual std::unique_ptr<Worker> worker(const WorkerOptions& options) const = 0;
+
+  /// An upper bound on the memory that a team uses.
+  virtual std::size_t team_bytes(int workers) const { return workers * worker_bytes(); }
+
+  /// For at most this many workers at a time.
+  virtual Team team(const WorkerOptions& options, int /*workers*/) const {
+    return [this, options] { return worker(options); };
+  }
 
   /// A slow worker that shares no kernel with the others, to verify their counts.
   virtual std::unique_ptr<Worker> checker() const = 0;

@@ -104,7 +104,7 @@ Survey survey(const core::Engine& engine, const Sample& sample, const RunOptions
     if (next > 0 && stopwatch.seconds() > budget) return timings;  // It had to wait for a thread.
     const std::unique_ptr<DeviceWorker> worker =
         device != nullptr ? device->worker()
-                          : std::make_unique<ThreadAsDevice>(engine, options.worker);
+                          : std::make_unique<ThreadAsDevice>(engine.worker(options.worker));
     for (std::size_t i = next++; i < kProbes; i = next++) {
       const ProbePlan plan{.position = sample.positions[i],
                            .enough_seconds = budget / kProbesPerThread,

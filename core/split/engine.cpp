@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "core/split/plain.hpp"
 #include "core/split/tile_counter.hpp"
@@ -27,8 +28,8 @@ double cost_of_unit(int n, const Family& family) {
 
 class FastWorker : public Worker {
  public:
-  FastWorker(const SplitEngine& engine, const Board& board, Simd simd)
-      : tiles_(engine), counter_(board, simd) {}
+  FastWorker(const SplitEngine& engine, std::shared_ptr<Commons> commons)
+      : tiles_(engine), counter_(std::move(commons)) {}
 
   Count count(UnitId unit, const Poll& poll) override {
     return counter_.count(tiles_.at(unit), poll);
@@ -83,17 +84,31 @@ UnitId SplitEngine::unit_at(UnitId position) const {
   return first_units_[running_order_[turn]] + (position - first_positions_[turn]);
 }
 
-std::size_t SplitEngine::worker_bytes() const { return most_bytes(board_.size()); }
+std::uint64_t SplitEngine::family_of(UnitId unit) const { return range_of(first_units_, unit); }
+
+// Up to n = 22 a family's plan takes about as long as one of its units, so workers that reached it
+// together would lose that time each. Beyond, that is a small price for sharing the lists.
+UnitId SplitEngine::longest_batch() const {
+  return board_.size() <= 22 ? unit_count() : board_.size() <= 24 ? 8 : 4;
+}
 
 std::unique_ptr<Worker> SplitEngine::worker(const WorkerOptions& options) const {
-  return std::make_unique<FastWorker>(*this, board_, options.simd);
+  return team(options, 1)();
+}
+
+std::size_t SplitEngine::team_bytes(int workers) const {
+  return Commons::most_bytes(board_.size(), workers);
+}
+
+Team SplitEngine::team(const WorkerOptions& options, int workers) const {
+  return [this, commons = std::make_shared<Commons>(board_, options.simd, workers)] {
+    return std::make_unique<FastWorker>(*this, commons);
+  };
 }
 
 std::unique_ptr<Worker> SplitEngine::checker() const {
   return std::make_unique<PlainWorker>(*this, board_);
 }
-
-std::size_t SplitEngine::family_of(UnitId unit) const { return range_of(first_units_, unit); }
 
 Tile SplitEngine::Tiles::at(UnitId unit) {
   const std::size_t number = engine_.family_of(unit);

@@ -26,8 +26,12 @@ class SplitEngine : public Engine {
   UnitId unit_count() const override { return first_units_.back(); }
   UnitId unit_at(UnitId position) const override;
   double cost(UnitId unit) const override { return costs_[family_of(unit)]; }
-  std::size_t worker_bytes() const override;
+  std::uint64_t family_of(UnitId unit) const override;
+  UnitId longest_batch() const override;
+  std::size_t worker_bytes() const override { return team_bytes(1); }
   std::unique_ptr<Worker> worker(const WorkerOptions& options) const override;
+  std::size_t team_bytes(int workers) const override;
+  Team team(const WorkerOptions& options, int workers) const override;
   std::unique_ptr<Worker> checker() const override;
 
   const Board& board() const { return board_; }
@@ -50,8 +54,6 @@ class SplitEngine : public Engine {
   };
 
  private:
-  std::size_t family_of(UnitId unit) const;
-
   Board board_;
   std::unique_ptr<UnitList> units_;
   std::vector<UnitId> first_units_;  // of each family, and the end

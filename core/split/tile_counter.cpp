@@ -1,9 +1,14 @@
 #include "core/split/tile_counter.hpp"
 
+#include <utility>
+
 namespace nqueens::core::split {
 
+TileCounter::TileCounter(std::shared_ptr<Commons> commons)
+    : commons_(std::move(commons)), workspace_(commons_->simd(), commons_->overrides()) {}
+
 TileCounter::TileCounter(const Board& board, Simd simd, const Overrides& overrides)
-    : board_(board), workspace_(simd, overrides) {}
+    : TileCounter(std::make_shared<Commons>(board, simd, 1, overrides)) {}
 
 Count TileCounter::count(const Tile& tile, const Poll& poll) {
   assert(tile.steps.size() <= Tile::kMostSteps);
@@ -15,7 +20,7 @@ Count TileCounter::count(const Tile& tile, const Poll& poll) {
   for (auto& row_sets : row_sets_) row_sets.clear();
   for (const Tile::Step& step : tile.steps) {
     row_sets_[0].push_back(step.row_set);
-    row_sets_[1].push_back(step.row_set.complement(board_.size()));
+    row_sets_[1].push_back(step.row_set.complement(commons_->board().size()));
   }
 
   Count sum = 0;
@@ -34,9 +39,9 @@ Count TileCounter::count(const Tile& tile, const Poll& poll) {
 void TileCounter::prepare(const Tile& tile, const Pulse& pulse) {
   prepared_for_.reset();  // so that an exception below leaves nothing half prepared in use
   for (auto& colour : colours_) colour.reset();
-  for (const int colour : {0, 1})
-    colours_[colour].emplace(board_, *tile.columns, colour, workspace_, pulse);
-  products_.assign(board_, *tile.columns, colours_[0]->view(), colours_[1]->view(), pulse);
+  // The old plan lasts until the new one is made, which may take over some of its shelves.
+  plan_ = commons_->plan_for(*tile.columns, pulse);
+  for (const int colour : {0, 1}) colours_[colour].emplace(plan_->colours[colour], workspace_);
   prepared_for_ = tile.columns;
 }
 
@@ -75,15 +80,15 @@ Count TileCounter::multiply_out() {
       wide[colour].assign(set_aside_[colour].begin(), set_aside_[colour].end());
       colours_[colour]->add_to(wide[colour]);
     }
-    sum = products_.sum<Count>(wide[0], wide[1]);
+    sum = plan_->products.sum<Count>(wide[0], wide[1]);
   } else if (!set_aside_[0].empty()) {
     colours_[0]->add_to(set_aside_[0]);
-    sum = products_.sum<std::uint64_t>(set_aside_[0], colours_[1]->cells());
+    sum = plan_->products.sum<std::uint64_t>(set_aside_[0], colours_[1]->cells());
   } else if (!set_aside_[1].empty()) {
     colours_[1]->add_to(set_aside_[1]);
-    sum = products_.sum<std::uint64_t>(colours_[0]->cells(), set_aside_[1]);
+    sum = plan_->products.sum<std::uint64_t>(colours_[0]->cells(), set_aside_[1]);
   } else {
-    sum = products_.sum<std::uint64_t>(colours_[0]->cells(), colours_[1]->cells());
+    sum = plan_->products.sum<std::uint64_t>(colours_[0]->cells(), colours_[1]->cells());
   }
   for (auto& tables : set_aside_) tables.clear();
   return sum;

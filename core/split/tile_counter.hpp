@@ -12,13 +12,16 @@
 #include <optional>
 #include <vector>
 
+#include "core/split/commons.hpp"
 #include "core/split/tables/colour.hpp"
-#include "core/split/tables/products.hpp"
 
 namespace nqueens::core::split {
 
 class TileCounter {
  public:
+  explicit TileCounter(std::shared_ptr<Commons> commons);
+
+  /// One that shares nothing.
   TileCounter(const Board& board, Simd simd, const Overrides& overrides = {});
 
   Count count(const Tile& tile, const Poll& poll);
@@ -30,12 +33,12 @@ class TileCounter {
   bool set_aside_before(std::size_t step);
   Count multiply_out();
 
-  Board board_;
+  std::shared_ptr<Commons> commons_;
   Workspace workspace_;
   std::shared_ptr<const ColumnSets> prepared_for_;
+  std::shared_ptr<const FamilyPlan> plan_;
   std::array<std::optional<Colour>, 2> colours_;
-  std::array<std::vector<RowSet>, 2> row_sets_;  // each colour's, by step
-  Products products_;
+  std::array<std::vector<RowSet>, 2> row_sets_;          // each colour's, by step
   std::array<std::vector<std::uint32_t>, 2> set_aside_;  // sums of tables not yet multiplied
 };
 

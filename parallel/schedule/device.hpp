@@ -10,6 +10,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/engine.hpp"
@@ -39,8 +40,7 @@ class DeviceWorker {
 /// A CPU's worker behind the same interface, for code that drives both.
 class ThreadAsDevice final : public DeviceWorker {
  public:
-  ThreadAsDevice(const core::Engine& engine, const core::WorkerOptions& options)
-      : worker_(engine.worker(options)) {}
+  explicit ThreadAsDevice(std::unique_ptr<core::Worker> worker) : worker_(std::move(worker)) {}
 
   void count(std::span<const core::UnitId> units, const core::Poll& poll,
              const Finish& finish) override {

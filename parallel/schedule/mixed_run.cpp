@@ -24,6 +24,7 @@ class MixedRun {
         options_(options),
         supervisor_(options, worker_count(options)),
         dealer_(source, worker_count(options)),
+        team_(engine.team(options.worker, options.threads)),
         auditor_(options.devices),
         has_failed_(options.devices.size()) {}
 
@@ -62,7 +63,7 @@ class MixedRun {
   }
 
   void count_on_cpu(int thread) {
-    ThreadAsDevice worker(engine_, options_.worker);
+    ThreadAsDevice worker(team_());
     count_deals(thread, kCpu, 1, worker);
     supervisor_.desk(thread).result.work = worker.work();
   }
@@ -134,6 +135,7 @@ class MixedRun {
   const RunOptions& options_;
   Supervisor supervisor_;
   MixedDealer dealer_;
+  core::Team team_;  // Of the CPU's threads. The auditor's worker is not in it.
   Auditor auditor_;
 
   std::vector<std::atomic<bool>> has_failed_;

@@ -19,7 +19,8 @@ class CpuRun {
         threads_(
             static_cast<int>(std::clamp<core::UnitId>(engine.unit_count(), 1, options.threads))),
         supervisor_(options, threads_),
-        dealer_(source, threads_) {}
+        dealer_(source, threads_),
+        team_(engine.team(options.worker, threads_)) {}
 
   RunResult execute() {
     return supervisor_.oversee([this] {
@@ -33,9 +34,7 @@ class CpuRun {
     Desk& desk = supervisor_.desk(thread);
     std::unique_ptr<core::Worker> worker;  // Made late: a thread that gets no unit needs no memory.
     while (const std::optional<core::UnitId> unit = dealer_.next(thread)) {
-      if (!worker) {
-        worker = options_.use_checker ? engine_.checker() : engine_.worker(options_.worker);
-      }
+      if (!worker) worker = options_.use_checker ? engine_.checker() : team_();
       count_unit(desk, *worker, *unit);
     }
     if (worker) desk.result.work = worker->work();
@@ -58,6 +57,7 @@ class CpuRun {
   int threads_;
   Supervisor supervisor_;
   Dealer dealer_;
+  core::Team team_;
 };
 
 }  // namespace

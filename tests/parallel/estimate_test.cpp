@@ -59,7 +59,7 @@ TEST(Estimate, AProbeLeavesOutTheWarmUp) {
     return 0;
   });
   const ProbePlan plan{.position = 9, .enough_seconds = 1000, .enough_cost = 2};
-  ThreadAsDevice worker(engine, {});
+  ThreadAsDevice worker(engine.worker({}));
   const auto [whole, warm] = probe(engine, worker, plan, [] { return false; });
   EXPECT_EQ(counted, (std::vector<UnitId>{90, 89, 88, 87, 86, 85}));
   EXPECT_EQ(warm.cost, 2);

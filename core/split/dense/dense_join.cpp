@@ -20,10 +20,12 @@ HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
 namespace {
 
+constexpr int kDeepestBundle = TailLookup::kMostLayers * TrackSums::kMostPasses;
+
 class DenseKernel {
  public:
   explicit DenseKernel(const DenseJoin& join)
-      : join_(join), packer_(join, kMostLayers * TrackSums::kMostPasses), sums_(join) {}
+      : join_(join), packer_(join, kDeepestBundle), sums_(join) {}
 
   void run() {
     for (std::size_t i = 0; i < join_.tables.front().queries->heads.size(); ++i) {
@@ -47,20 +49,11 @@ class DenseKernel {
     std::uint32_t set;
   };
 
-  /// The targets that a head allows, packed now unless an earlier join has kept them.
+  /// The targets that a head allows, packed now unless they are kept.
   const PackedTargets& targets_under(const Placement& head) {
-    PackedByHead* const memory = join_.kept;
-    if (memory == nullptr) {
-      packer_.pack(head, join_.scratch.packed);
-      return join_.scratch.packed;
-    }
-    auto known = memory->heads.find(head.sequence);
-    if (known == memory->heads.end()) {
-      PackedTargets packed;
-      packer_.pack(head, packed);
-      known = memory->heads.emplace(head.sequence, std::move(packed)).first;
-    }
-    return known->second;
+    if (join_.kept != nullptr) return join_.kept->heads[head.sequence];
+    packer_.pack(head, join_.scratch.packed);
+    return join_.scratch.packed;
   }
 
   /// Keeps the runs whose column set is in this join. Returns false if there is none.
@@ -158,6 +151,17 @@ class DenseKernel {
 
 void run_dense_join(const DenseJoin& join) { DenseKernel(join).run(); }
 
+PackedByHead pack_every_head(const DenseJoin& join, int query_width) {
+  assert(join.head_queens <= 1);
+  Packer packer(join, kDeepestBundle);
+  PackedByHead packed{std::vector<PackedTargets>(join.head_queens == 0 ? 1 : query_width)};
+  for (std::uint64_t column = 0; column < packed.heads.size(); ++column) {
+    join.pulse();
+    packer.pack({.sequence = column}, packed.heads[column]);
+  }
+  return packed;
+}
+
 }  // namespace nqueens::core::split::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -165,8 +169,13 @@ HWY_AFTER_NAMESPACE();
 namespace nqueens::core::split {
 
 HWY_EXPORT(run_dense_join);
+HWY_EXPORT(pack_every_head);
 
 void dense_join(Simd simd, const DenseJoin& join) { NQUEENS_DISPATCH(run_dense_join, simd)(join); }
+
+PackedByHead pack_by_head(Simd simd, const DenseJoin& join, int query_width) {
+  return NQUEENS_DISPATCH(pack_every_head, simd)(join, query_width);
+}
 
 }  // namespace nqueens::core::split
 #endif

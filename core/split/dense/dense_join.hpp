@@ -27,7 +27,7 @@ struct DenseScratch {
   explicit DenseScratch(Filters filters) : allowed(filters) {}
 
   AllowedTargets allowed;
-  PackedTargets packed;                    ///< The current head's, unless they are to be kept.
+  PackedTargets packed;                    ///< The current head's, unless they are kept.
   std::vector<CacheLine> tail_lookup;      ///< For TailLookup.
   std::vector<std::uint64_t> byte_counts;  ///< This and the next are for TrackSums.
   std::vector<std::uint64_t> eights;
@@ -45,10 +45,10 @@ struct DenseJoin {
   std::size_t row_length;
   Counters counters;
 
-  /// Called only if some head's packed targets are not in `kept`.
+  /// Called only if there are targets to pack.
   const LazyTargets& targets;
   TargetFormat format;
-  PackedByHead* kept;  ///< If set, packed targets are looked for here first, and stored here.
+  const PackedByHead* kept = nullptr;  ///< If set, nothing needs to be packed.
 
   std::span<const Mask> listed_sets;  ///< The column sets that the queries' runs are numbered by.
   const SetIndex& query_sets;         ///< Those of them that this join counts.
@@ -61,5 +61,9 @@ struct DenseJoin {
 
 /// Adds to each cell the number of its pairs of a target and a query with no diagonal in common.
 void dense_join(Simd simd, const DenseJoin& join);
+
+/// Packs a join's targets for every head that a lattice of this width can have. A head may have one
+/// queen at most.
+PackedByHead pack_by_head(Simd simd, const DenseJoin& join, int query_width);
 
 }  // namespace nqueens::core::split

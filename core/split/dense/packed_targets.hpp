@@ -11,7 +11,6 @@
 
 #include <array>
 #include <cstdint>
-#include <unordered_map>
 #include <vector>
 
 #include "core/simd.hpp"
@@ -35,11 +34,11 @@ struct PackedTargets {
 /// What each head leaves of one target list, by Placement::sequence. It holds for every query list
 /// whose head has the same rows.
 struct PackedByHead {
-  std::unordered_map<std::uint64_t, PackedTargets> heads;
+  std::vector<PackedTargets> heads;
 
   std::size_t bytes() const {
     std::size_t total = 0;
-    for (const auto& [head, packed] : heads) total += packed.bytes();
+    for (const PackedTargets& packed : heads) total += packed.bytes();
     return total;
   }
 };

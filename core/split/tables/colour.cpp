@@ -4,15 +4,11 @@
 
 namespace nqueens::core::split {
 
-Colour::Colour(const Board& board, const ColumnSets& columns, int colour, Workspace& workspace,
-               const Pulse& pulse)
-    : queens_(queens_of(board.size(), columns, colour)),
-      strategy_(choose_strategy(board.size(), queens_, colour, workspace.overrides)),
-      view_(board, columns, colour, strategy_.target_parity,
-            strategy_.join == JoinKind::kDense ? TableLayout::Rows::kTargetSets
-                                               : TableLayout::Rows::kQuerySets,
-            pulse),
-      joiner_(board.size(), strategy_, view_.layout(), workspace),
+Colour::Colour(const ColourPlan& plan, Workspace& workspace)
+    : queens_(plan.queens),
+      strategy_(plan.strategy),
+      view_(plan.view),
+      joiner_(plan, workspace),
       cell_bits_(workspace.overrides.cell_bits),
       tables_{std::vector<Cell>(view_.cell_count()), {}} {}
 

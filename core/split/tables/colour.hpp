@@ -11,16 +11,14 @@
 #include <span>
 #include <vector>
 
-#include "core/split/tables/colour_view.hpp"
 #include "core/split/tables/joiner.hpp"
 
 namespace nqueens::core::split {
 
 class Colour {
  public:
-  /// `colour` is 0 for a tile's first colour and 1 for its second.
-  Colour(const Board& board, const ColumnSets& columns, int colour, Workspace& workspace,
-         const Pulse& pulse);
+  /// The plan and the workspace must outlive it.
+  Colour(const ColourPlan& plan, Workspace& workspace);
 
   Colour(const Colour&) = delete;
   Colour& operator=(const Colour&) = delete;
@@ -66,8 +64,8 @@ class Colour {
   Siblings siblings_from(std::span<const RowSet> row_sets) const;
 
   std::array<int, 2> queens_;
-  Strategy strategy_;
-  ColourView view_;
+  const Strategy& strategy_;
+  const ColourView& view_;
   Joiner joiner_;
   int cell_bits_;
 

@@ -1,6 +1,7 @@
 #include "core/split/tables/joiner.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "core/split/tables/moment.hpp"
 
@@ -36,16 +37,16 @@ bool Siblings::try_to_add(const Board& board, RowSet row_set) {
   return true;
 }
 
-Joiner::Joiner(int n, const Strategy& strategy, const TableLayout& layout, Workspace& workspace)
-    : format_(n),
-      strategy_(strategy),
-      layout_(layout),
-      all_query_sets_(layout.all_query_sets(), half_width(n, 1 - strategy.target_parity)),
-      cache_(strategy.cache_bytes),
+Joiner::Joiner(const ColourPlan& plan, Workspace& workspace)
+    : plan_(plan),
+      strategy_(plan.strategy),
+      layout_(plan.view.layout()),
+      format_(plan.view.board().size()),
+      cache_(plan.store),
       workspace_(workspace) {}
 
-/// Runs a join for each placement of the pinned queens, each block of the layout, and each part of
-/// its target sets. A queen is pinned by closing the rest of its row.
+/// Runs a join for each placement of the pinned queens, and each part of the table. A queen is
+/// pinned by closing the rest of its row.
 void Joiner::join(Siblings siblings, Tables& tables, const Pulse& pulse) {
   const int pinned = strategy_.pinned_queens;
   const auto join_under = [&](const Placement& placed) {
@@ -54,24 +55,18 @@ void Joiner::join(Siblings siblings, Tables& tables, const Pulse& pulse) {
         queries.rows[i].open = line_bit(placed.column_of(pinned - 1 - i));
       }
     }
-    for (const TableLayout::Block& block : layout_.blocks()) {
-      if (block.greatest_moment < siblings.least_moment) continue;
-      const std::size_t sets = block.target_sets.size();
-      const std::size_t parts = divide_up(sets, strategy_.sets_per_join);
-      for (std::size_t i = 0; i < parts; ++i) {
-        const std::size_t first = i * sets / parts;
-        const Part part{block, first, (i + 1) * sets / parts - first};
-        cache_.trim();
-        if (strategy_.join == JoinKind::kDense) {
-          join_densely(siblings, part, tables, pulse);
-        } else {
-          join_sparsely(siblings, part, tables, pulse);
-        }
+    for (const Part& part : plan_.parts) {
+      if (part.block.greatest_moment < siblings.least_moment) continue;
+      cache_.start_join();
+      if (strategy_.join == JoinKind::kDense) {
+        join_densely(siblings, part, tables, pulse);
+      } else {
+        join_sparsely(siblings, part, tables, pulse);
       }
     }
   };
   const std::vector open_rows = siblings.queries.front().rows;
-  for_each_placement(std::span(open_rows).first(pinned), all_query_sets_, {}, join_under);
+  for_each_placement(std::span(open_rows).first(pinned), plan_.all_query_sets, {}, join_under);
 }
 
 void Joiner::join_densely(const Siblings& siblings, const Part& part, Tables& tables,
@@ -80,37 +75,38 @@ void Joiner::join_densely(const Siblings& siblings, const Part& part, Tables& ta
   std::vector<DenseJoin::Table> outputs;
   outputs.reserve(siblings.queries.size());
   for (const Lattice& lattice : siblings.queries) {
-    const DenseQueries& queries = cache_.get({lattice.rows}, [&] {
-      return list_dense_queries(lattice, all_query_sets_, head_queens, workspace_.tail_lister,
+    const DenseQueries& queries = cache_.get(plan_.dense_queries, lattice.rows, [&] {
+      return list_dense_queries(lattice, plan_.all_query_sets, head_queens, workspace_.tail_lister,
                                 pulse);
     });
     outputs.push_back(
         {&queries, {lattice, siblings.targets, format_}, cells_of(part, tables, outputs.size())});
   }
+  std::optional<TargetList> unkept;  // With no head, the packed targets take the list's place.
+  const LazyTargets targets = [&]() -> const TargetList& {
+    return head_queens == 0 ? unkept.emplace(list_targets(siblings, part, pulse))
+                            : targets_of(siblings, part, pulse);
+  };
+  DenseJoin join{.tables = outputs,
+                 .row_length = part.block.row_length,
+                 .counters = counters_of(tables),
+                 .targets = targets,
+                 .format = format_,
+                 .listed_sets = layout_.all_query_sets(),
+                 .query_sets = part.block.query_sets,
+                 .head_queens = head_queens,
+                 .scratch = workspace_.dense,
+                 .work = workspace_.work,
+                 .pulse = pulse};
   // Packed targets depend on where the head's rows lie. Only with one such row or none does the
   // same position come up often enough for them to be worth keeping.
-  PackedByHead* kept = nullptr;
   if (head_queens <= 1) {
-    const int head_row =
-        head_queens == 0 ? 0 : siblings.queries.front().board_row(0) - siblings.targets.top;
-    kept = &cache_.get({siblings.targets.rows, part.sets().front(), head_row},
-                       [] { return PackedByHead(); });
+    const Lattice& queries = siblings.queries.front();
+    const int head_row = head_queens == 0 ? 0 : queries.board_row(0) - siblings.targets.top;
+    join.kept = &cache_.get(part.packed_targets, siblings.targets.rows, head_row,
+                            [&] { return pack_by_head(workspace_.simd, join, queries.width); });
   }
-  const LazyTargets targets = [&]() -> const TargetList& {
-    return targets_of(siblings, part, pulse);
-  };
-  dense_join(workspace_.simd, {.tables = outputs,
-                               .row_length = part.block.row_length,
-                               .counters = counters_of(tables),
-                               .targets = targets,
-                               .format = format_,
-                               .kept = kept,
-                               .listed_sets = layout_.all_query_sets(),
-                               .query_sets = part.block.query_sets,
-                               .head_queens = head_queens,
-                               .scratch = workspace_.dense,
-                               .work = workspace_.work,
-                               .pulse = pulse});
+  dense_join(workspace_.simd, join);
 }
 
 void Joiner::join_sparsely(const Siblings& siblings, const Part& part, Tables& tables,
@@ -120,7 +116,7 @@ void Joiner::join_sparsely(const Siblings& siblings, const Part& part, Tables& t
   std::vector<SparseJoin::Table> outputs;
   outputs.reserve(siblings.queries.size());
   for (const Lattice& lattice : siblings.queries) {
-    const SparseQueries& queries = cache_.get({lattice.rows, block.target_sets.front()}, [&] {
+    const SparseQueries& queries = cache_.get(part.sparse_queries, lattice.rows, [&] {
       list_sparse_queries(lattice, block.query_sets, block.query_moments, head_queens,
                           workspace_.tail_lister, pulse, workspace_.sparse_queries);
       return workspace_.sparse_queries;  // a copy, which has no spare capacity
@@ -137,7 +133,8 @@ void Joiner::join_sparsely(const Siblings& siblings, const Part& part, Tables& t
                .counters = counters_of(tables),
                .targets = targets,
                .format = format_,
-               .target_moments = std::span(block.target_moments).subspan(part.first, part.count),
+               .target_moments =
+                   std::span(block.target_moments).subspan(part.first, part.target_sets.size()),
                .least_moment = siblings.least_moment,
                .query_sets = block.query_sets,
                .query_width = siblings.queries.front().width,
@@ -148,11 +145,14 @@ void Joiner::join_sparsely(const Siblings& siblings, const Part& part, Tables& t
                .pulse = pulse});
 }
 
+TargetList Joiner::list_targets(const Siblings& siblings, const Part& part, const Pulse& pulse) {
+  return workspace_.target_lister.list_targets(siblings.targets, part.target_sets, format_, pulse);
+}
+
 const TargetList& Joiner::targets_of(const Siblings& siblings, const Part& part,
                                      const Pulse& pulse) {
-  return cache_.get({siblings.targets.rows, part.sets().front()}, [&] {
-    return workspace_.target_lister.list_targets(siblings.targets, part.sets(), format_, pulse);
-  });
+  return cache_.get(part.targets, siblings.targets.rows,
+                    [&] { return list_targets(siblings, part, pulse); });
 }
 
 Cell* Joiner::cells_of(const Part& part, Tables& tables, std::size_t table) const {

@@ -9,11 +9,10 @@
 #include <span>
 #include <vector>
 
+#include "core/split/cache/list_cache.hpp"
 #include "core/split/dense/dense_join.hpp"
 #include "core/split/sparse/sparse_join.hpp"
-#include "core/split/tables/list_cache.hpp"
-#include "core/split/tables/strategy.hpp"
-#include "core/split/tables/table_layout.hpp"
+#include "core/split/tables/colour_plan.hpp"
 
 namespace nqueens::core::split {
 
@@ -57,8 +56,8 @@ struct Tables {
 
 class Joiner {
  public:
-  /// The layout and the workspace must outlive it.
-  Joiner(int n, const Strategy& strategy, const TableLayout& layout, Workspace& workspace);
+  /// The plan and the workspace must outlive it.
+  Joiner(const ColourPlan& plan, Workspace& workspace);
 
   void start_tile() { cache_.start_tile(); }
 
@@ -66,28 +65,20 @@ class Joiner {
   void join(Siblings siblings, Tables& tables, const Pulse& pulse);
 
  private:
-  /// Some of a block's target sets.
-  struct Part {
-    const TableLayout::Block& block;
-    std::size_t first;
-    std::size_t count;
-
-    std::span<const Mask> sets() const {
-      return std::span(block.target_sets).subspan(first, count);
-    }
-  };
+  using Part = ColourPlan::Part;
 
   void join_densely(const Siblings& siblings, const Part& part, Tables& tables, const Pulse& pulse);
   void join_sparsely(const Siblings& siblings, const Part& part, Tables& tables,
                      const Pulse& pulse);
+  TargetList list_targets(const Siblings& siblings, const Part& part, const Pulse& pulse);
   const TargetList& targets_of(const Siblings& siblings, const Part& part, const Pulse& pulse);
   Cell* cells_of(const Part& part, Tables& tables, std::size_t table) const;
   Counters counters_of(Tables& tables) const;
 
-  TargetFormat format_;
-  Strategy strategy_;
+  const ColourPlan& plan_;
+  const Strategy& strategy_;
   const TableLayout& layout_;
-  SetIndex all_query_sets_;
+  TargetFormat format_;
   ListCache cache_;
   Workspace& workspace_;
 };

@@ -11,17 +11,8 @@
 namespace nqueens::core::split {
 namespace {
 
-constexpr std::size_t kMegabyte = std::size_t{1} << 20;
-
 /// Lists are cut into parts of about this many placements.
 constexpr double kLongestList = 2e6;
-
-/// The two colours share one budget, and a crowded colour's lists are by far the longer.
-std::size_t cache_bytes(int n, std::array<int, 2> queens) {
-  const int surplus = 2 * (queens[0] + queens[1]) - n;
-  const std::size_t quarters = surplus >= 5 ? 3 : surplus <= -5 ? 1 : 2;
-  return (n <= 22 ? 64 : n <= 24 ? 128 : 512) * kMegabyte / 4 * quarters;
-}
 
 /// The more queens a colour has over the other, the fewer of its pairs are compatible. Longer lists
 /// favour the sparse join.
@@ -102,17 +93,7 @@ Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Ove
   int sets =
       overrides.sets_per_join.value_or(std::max(static_cast<int>(kLongestList / set_length), 1));
   if (join == JoinKind::kSparse) sets = std::min(sets, TargetFormat(n).distinct_numbers());
-  return {join,
-          parity,
-          head,
-          tables,
-          std::min(pinned, head),
-          sets,
-          overrides.cache_bytes.value_or(cache_bytes(n, queens))};
-}
-
-std::size_t most_bytes(int n) {
-  return (n <= 18 ? 32 : n <= 22 ? 112 : n <= 24 ? 224 : n <= 28 ? 960 : 2048) * kMegabyte;
+  return {join, parity, head, tables, std::min(pinned, head), sets};
 }
 
 // The constants are fitted to the times of the units of n = 19 to 26.

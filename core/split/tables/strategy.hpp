@@ -34,17 +34,13 @@ struct Strategy {
   int head_queens;
   std::size_t tables_per_join;  ///< At most.
 
-  // These three bound the memory.
+  // These two bound the memory.
   int pinned_queens;  ///< The queries are listed apart for each placement of their first queens.
   int sets_per_join;  ///< How many target sets are listed and joined at once.
-  std::size_t cache_bytes;
 };
 
 /// `queens` is how many the colour has in the even and in the odd columns.
 Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Overrides& overrides);
-
-/// An upper bound on the memory that one thread uses.
-std::size_t most_bytes(int n);
 
 /// A colour's time for one row set and this many column sets, relative to other colours on the same
 /// board, when this many units share its lists. For planning only.

@@ -10,6 +10,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <memory>
 #include <vector>
 
@@ -55,6 +56,8 @@ struct RowSet {
 struct HalfSet {
   Mask columns = 0;
   bool ties = true;  ///< Transposing a cell that has this half gives another cell that is counted.
+
+  auto operator<=>(const HalfSet&) const = default;
 };
 
 /// The first colour's column sets: every even half with every odd half.
@@ -63,6 +66,8 @@ struct ColumnSets {
 
   /// A cell stands for its transpose too, unless that is counted itself.
   static int weight(HalfSet even, HalfSet odd) { return even.ties || odd.ties ? 1 : 2; }
+
+  auto operator<=>(const ColumnSets&) const = default;
 };
 
 /// A unit: every cell of some row sets and some column sets.

@@ -42,7 +42,9 @@ TEST(LargeBoards, CarryOutOfACellAtItsRealWidth) {
   const Pulse pulse = [] {};
   for (const JoinKind join : {JoinKind::kDense, JoinKind::kSparse}) {
     Workspace workspace(best_simd(), {.join = join});
-    Colour colour(board, *tile.columns, 0, workspace, pulse);
+    ListStore store(0);
+    const ColourPlan plan(board, *tile.columns, 0, workspace.overrides, store, pulse);
+    Colour colour(plan, workspace);
     colour.fill(std::array{rows}, pulse);
     EXPECT_TRUE(colour.has_carries());
     for (const Simd simd : available_simd()) {
@@ -84,7 +86,9 @@ TEST(LargeBoards, CountMorePairsInATrackThanAByteHolds) {
   for (const Simd simd : available_simd()) {
     for (const JoinKind join : {JoinKind::kDense, JoinKind::kSparse}) {
       Workspace workspace(simd, {.join = join});
-      Colour colour(Board(32), columns, 0, workspace, pulse);
+      ListStore store(0);
+      const ColourPlan plan(Board(32), columns, 0, workspace.overrides, store, pulse);
+      Colour colour(plan, workspace);
       colour.fill(std::array{RowSet{rows, 0}}, pulse);
       for (std::size_t i = 0; i < expected.size(); ++i) {
         ASSERT_EQ(colour.cells()[colour.view().cell_of(even, columns.halves[1][i].columns)],

@@ -37,7 +37,7 @@ class FakeDevice : public Device {
   std::string label() const override { return name_; }
   int workers() const override { return 2; }
   std::unique_ptr<DeviceWorker> worker() override {
-    return std::make_unique<ThreadAsDevice>(engine_, core::WorkerOptions{});
+    return std::make_unique<ThreadAsDevice>(engine_.worker({}));
   }
 
  private:
