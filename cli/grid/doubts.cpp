@@ -1,7 +1,11 @@
 // Drawings that make a square board, but may well stand for a different one.
 #include <algorithm>
 #include <map>
+#include <numeric>
+#include <set>
+#include <span>
 
+#include "cli/grid/margin.hpp"
 #include "cli/grid/reading.hpp"
 
 namespace nqueens::cli::grid {
@@ -25,30 +29,71 @@ std::string spacing_of(const Line& line) {
   return spacing;
 }
 
-/// An editor may have trimmed the spaces from the end of each line, so an empty line may be a row.
-bool spaces_may_be_squares(const Lines& lines, const Rows& rows) {
-  const std::string spacing = spacing_of(*rows.front().line);
-  for (const DrawnRow& drawn : rows) {
-    if (has_any(drawn.line->text, kPunctuation.substr(1))) return false;
-    if (spacing_of(*drawn.line) != spacing) return true;
-  }
-  const auto is_empty = [](const Line& line) { return !line.is_comment && line.text.empty(); };
-  const std::size_t empty_lines = std::count_if(lines.begin(), lines.end(), is_empty);
-  if (empty_lines > std::max<std::size_t>(2, rows.size() + 1)) return true;
+/// The lines of nothing but spaces among the rows, and next to them.
+std::vector<const Line*> blank_lines_at(const Lines& lines, const Rows& rows) {
   const auto is_blank = [](const Line& line) {
     return !line.is_comment && has_only(line.text, " ");
   };
-  const std::size_t height = rows.size() + std::count_if(lines.begin(), lines.end(), is_blank);
-  const bool is_evenly_filled = rows.size() > 1 && spacing.find("   ") == std::string::npos;
-  if (is_evenly_filled && height < spacing.size()) return false;  // Too few lines for its width.
-  const bool is_padded_number = rows.size() == 1 && rows.front().row->cells == "1";
-  const bool has_wide_gap =
-      !is_padded_number && (spacing.starts_with(' ') || spacing.find("  ") != std::string::npos);
-  return std::any_of(lines.begin(), lines.end(), [&](const Line& line) {
-    if (!is_blank(line)) return false;
-    const bool is_among_rows = &line > rows.front().line && &line < rows.back().line;
-    return line.text.size() > 1 || has_wide_gap || (is_among_rows && has(spacing, ' '));
+  const Line* first = rows.front().line;
+  while (first != lines.data() && is_blank(first[-1])) --first;
+  std::vector<const Line*> blanks;
+  for (const Line& line : std::span(first, lines.data() + lines.size())) {
+    if (is_blank(line)) blanks.push_back(&line);
+    if (!is_blank(line) && &line > rows.back().line) break;
+  }
+  return blanks;
+}
+
+/// How many columns the marks would span, if the spaces between them were squares too.
+std::size_t span_of_marks(const Rows& rows) {
+  std::set<std::size_t> places;
+  for (const DrawnRow& drawn : rows) {
+    const std::string& text = drawn.line->text;
+    for (const std::string_view marks : split(text, " ")) {
+      for (const char& mark : marks) places.insert(&mark - text.data());
+    }
+  }
+  std::size_t pitch = 0;
+  for (const std::size_t place : places) pitch = std::gcd(pitch, place - *places.begin());
+  return pitch == 0 ? 1 : (*places.rbegin() - *places.begin()) / pitch + 1;
+}
+
+/// Whether the lines also draw a larger board, with spaces for its free squares. Its empty rows are
+/// lines of spaces as wide as the others, or empty lines if an editor has trimmed them all.
+bool spaces_may_be_squares(const Lines& lines, const Rows& rows) {
+  const std::size_t n = rows.size();
+  const Line& top = *rows.front().line;
+  const std::string spacing = spacing_of(top);
+  bool is_ragged = false;
+  for (const DrawnRow& drawn : rows) {
+    if (has_any(drawn.line->text, kPunctuation.substr(1))) return false;
+    is_ragged |= spacing_of(*drawn.line) != spacing;
+  }
+  std::vector<const Line*> blanks = blank_lines_at(lines, rows);
+  // Ragged rows are only careless if half of the larger board would be missing.
+  if (is_ragged) return n <= 2 || span_of_marks(rows) < 2 * (n + blanks.size());
+
+  const auto is_full_width = [&](const Line* line) {
+    const std::size_t width = line->text.size();
+    return width >= spacing.size() && (width > 2 || (width == 2 && top.text.size() == 2));
+  };
+  if (std::any_of(blanks.begin(), blanks.end(), is_full_width)) return true;
+  if (blanks.size() > std::max<std::size_t>(2, n + 1)) return true;  // More than double spacing.
+
+  // Marks that fill three columns or more, and no others, are hardly chance.
+  std::erase_if(blanks, [](const Line* line) { return !line->text.empty(); });
+  if (n > 2 || blanks.empty() || top.text.ends_with(' ') || rows.front().row->cells == "1") {
+    return false;
+  }
+  const auto has_gap = [&spacing](std::size_t width) {
+    return spacing.find(std::string(width, ' ')) != std::string::npos;
+  };
+  if (has_gap(n + 1)) return true;  // Each square may be several characters wide.
+  const bool is_parted = std::any_of(blanks.begin(), blanks.end(), [&](const Line* line) {
+    return line > &top && line < rows.back().line;
   });
+  const bool is_tall_enough = n + blanks.size() >= std::max<std::size_t>(spacing.size(), 3);
+  return is_tall_enough && (spacing.starts_with(' ') || has_gap(is_parted ? 1 : 2));
 }
 
 /// Whether, Q and x aside, one colour of the chessboard is all in `lights` and the other in
@@ -66,10 +111,31 @@ bool is_shaded(const Rows& rows, std::string_view lights, std::string_view darks
          has_only(colours[light], lights) && has_only(colours[1 - light], darks);
 }
 
+/// A blank cell that is narrower than the others may have lost its queen. Between walls or in a
+/// bare list, each column may have its own width.
+void require_blanks_alike(const Rows& rows) {
+  const std::string& top = rows.front().line->text;
+  const bool is_by_column = has(top, '|') || (has(top, ',') && !has_any(top, "\"'"));
+  std::size_t blanks = 0;
+  for (const DrawnRow& drawn : rows)
+    blanks += std::count(drawn.row->cells.begin(), drawn.row->cells.end(), kBlankCell);
+  std::map<std::size_t, std::size_t> widths;
+  for (const DrawnRow& drawn : rows) {
+    const std::vector<std::size_t>& own = drawn.row->widths;
+    for (std::size_t c = 0; c < own.size(); ++c) {
+      // The only blank cell has nothing but full ones to be compared with.
+      if ((drawn.row->cells[c] != kBlankCell && blanks > 1) || own[c] == kUnknownWidth) continue;
+      if (widths.try_emplace(is_by_column ? c : 0, own[c]).first->second != own[c]) {
+        refuse(*drawn.line, "the cells differ in width; write . in every free square");
+      }
+    }
+  }
+}
+
 void require_blanks_to_be_free(const Rows& rows) {
   const Line* first_blank = first_with(rows, " ");
   if (first_blank == nullptr) return;
-  if (rows.size() == 1 && !has(first_blank->text, '|')) {
+  if (rows.size() == 1 && !(has(first_blank->text, '|') && has_only(first_blank->text, "| "))) {
     refuse(*first_blank, "this is empty, and holds no board");
   }
   if (first_with(rows, kFree) != nullptr && !is_shaded(rows, " ", kFree)) {
@@ -79,17 +145,7 @@ void require_blanks_to_be_free(const Rows& rows) {
   if (digit != nullptr && (rows.size() <= 2 || first_with(rows, "Qq") != nullptr)) {
     refuse(*digit, "the 1 may be a label or a queen; remove labels, and write Q for a queen");
   }
-  // A blank cell that is narrower than the others of its column may have lost its queen.
-  std::map<std::size_t, std::size_t> widths;
-  for (const DrawnRow& drawn : rows) {
-    const std::vector<std::size_t>& own = drawn.row->widths;
-    for (std::size_t c = 0; c < own.size(); ++c) {
-      if (drawn.row->cells[c] != kBlankCell || own[c] == kUnknownWidth) continue;
-      if (widths.try_emplace(c, own[c]).first->second != own[c]) {
-        refuse(*drawn.line, "the blank cells differ in width; write . in every free square");
-      }
-    }
-  }
+  require_blanks_alike(rows);
 }
 
 bool is_framed_by(const Rows& rows, char mark) {
@@ -98,6 +154,23 @@ bool is_framed_by(const Rows& rows, char mark) {
          std::all_of(rows.begin(), rows.end(), [mark](const DrawnRow& drawn) {
            return drawn.row->cells.front() == mark && drawn.row->cells.back() == mark;
          });
+}
+
+/// A first or last row of dashes or underscores, where the other rows agree on another way to write
+/// a free square. Null if there is none.
+const Line* row_that_may_be_a_rule(const Rows& rows) {
+  for (const DrawnRow* edge : {&rows.front(), &rows.back()}) {
+    const std::string stroke = edge->row->cells.substr(0, 1);
+    if (rows.size() < 4 || !has_any(stroke, "-_") || !has_only(edge->row->cells, stroke)) continue;
+    std::string free;
+    for (const DrawnRow& drawn : rows) {
+      for (const char cell : &drawn == edge ? "" : drawn.row->cells) {
+        if (has(kFree, cell) && !has(free, cell)) free += cell;
+      }
+    }
+    if (free.size() == 1 && free != stroke) return edge->line;
+  }
+  return nullptr;
 }
 
 /// Two pairs of 0s and 1s may be the places of two queens.
@@ -110,12 +183,35 @@ bool may_be_coordinates(const Rows& rows) {
 /// A tiny board's free square proves nothing if it stands among blank cells, or is a 0 that with a
 /// 1 may label the rows or the columns.
 bool has_written_free_square(const Rows& rows) {
-  if (rows.size() == 1 && cut_row(rows[0].line->text, {Cut::kCells}).cells.size() > 1) return false;
+  const auto has_more_cells = [&rows](const DrawnRow& drawn) {
+    return cut_row(drawn.line->text, {Cut::kCells}).cells.size() > rows.size();
+  };
+  if (rows.size() <= 2 && std::any_of(rows.begin(), rows.end(), has_more_cells)) return false;
   if (rows.size() != 2) return first_with(rows, kFree) != nullptr;
   const std::string cells = rows[0].row->cells + rows[1].row->cells;
   const bool may_be_label =
       cells[0] == '0' && has(cells.substr(1, 2), '1') && has_any(cells, "QqxX#*");
   return has_any(cells.substr(may_be_label ? 1 : 0), kFree);
+}
+
+/// Rows numbered 0 and 1 start with what could be squares. They show as labels if the labels of
+/// the columns pass over them, or if a gap after them has room for a blank square.
+bool first_column_may_be_labels(const Lines& lines, const Rows& rows) {
+  const auto starts_with_digit = [](const DrawnRow& drawn) {
+    return has(kDigits, drawn.row->cells.front());
+  };
+  const std::size_t n = rows.size();
+  if (n > 3 || !std::all_of(rows.begin(), rows.end(), starts_with_digit)) return false;
+  const std::string& last = rows.back().line->text;
+  if (n == 2 && !has_written_free_square(rows) && trimmed(rows[0].line->text).starts_with("0   "))
+    return true;
+  return std::any_of(lines.begin(), lines.end(), [&](const Line& line) {
+    if (line.is_comment) return false;
+    const bool is_header = n == 3 && &line < rows.front().line && has(line.text, '|');
+    if (is_header && is_column_labels(line, 2)) return true;
+    return !line.has_word && is_column_labels(line, n) &&
+           line.text.find_first_not_of(kPunctuation) > last.find_first_of(kSquares) + 1;
+  });
 }
 
 }  // namespace
@@ -136,6 +232,19 @@ void require_no_lost_squares(const Lines& lines, const Rows& rows) {
   }
 }
 
+void require_no_labels_for_squares(const Lines& lines, const Rows& rows) {
+  const auto has_bullet = [](const DrawnRow& drawn) {  // As in YAML's "- ' Q'".
+    const std::string_view text = trimmed(drawn.line->text);
+    return text.starts_with("- ") && has_any(text.substr(2, 1), "[\"'");
+  };
+  if (std::all_of(rows.begin(), rows.end(), has_bullet)) {
+    refuse(*rows.front().line, "the - may start an item or be a square; remove it");
+  }
+  if (first_column_may_be_labels(lines, rows)) {
+    refuse(*rows.front().line, "the 0 or 1 at its edge may be a label or a square; remove labels");
+  }
+}
+
 void require_one_meaning(const Rows& rows) {
   const bool has_free = first_with(rows, kFree) != nullptr || first_with(rows, " ") != nullptr;
   if (const Line* starred = first_with(rows, "*"); starred != nullptr && !has_free) {
@@ -151,6 +260,9 @@ void require_one_meaning(const Rows& rows) {
     refuse(*rows.front().line,
            "the marks on every other square may be shading; write x for a blocked square and . "
            "for a free one");
+  }
+  if (const Line* line = row_that_may_be_a_rule(rows)) {
+    refuse(*line, "this may be a rule or a row; write every free square alike");
   }
   if (may_be_coordinates(rows)) {
     refuse(*rows.front().line, "these may be coordinates; draw the board with Q, x and .");

@@ -70,6 +70,8 @@ class Drawing {
     if (layout_.has_left_labels) require_labels_in_order(&Row::left_label);
     if (layout_.has_right_labels) require_labels_in_order(&Row::right_label);
     if (layout_.has_left_labels && layout_.has_right_labels) require_labels_alike();
+    if (!layout_.has_left_labels) require_no_labels_for_squares(lines_, rows_);
+    if (n_ == 1) require_no_larger_board(lines_, rows_.front());
     require_one_meaning(rows_);
     std::vector<std::string> squares;
     squares.reserve(n_);

@@ -69,12 +69,10 @@ Puzzle read_board(const Lines& lines) {
           accepted->place));
     }
   }
-  // A lone 1 beside a FEN numbers it, and is no board.
-  const auto whole = std::find_if(readings.begin(), readings.end(),
-                                  [](const Reading& reading) { return reading.is_whole_board; });
   if (accepted != nullptr && accepted->board) {
-    if (accepted->board->n > 1 || whole == readings.end()) return *accepted->board;
-    furthest = *whole;
+    // A list that was cut short can leave a board only if that has one row, or none.
+    if (accepted->board->n <= 1) require_paired_brackets(lines);
+    return *accepted->board;
   }
   refuse_other_data(lines, furthest);
   if (furthest.refusal.empty()) refuse_nearest_line(lines);

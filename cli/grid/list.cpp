@@ -175,4 +175,17 @@ std::optional<List> find_list(const Lines& lines) {
   return list;
 }
 
+void require_paired_brackets(const Lines& lines) {
+  std::vector<const Line*> open;
+  for (const Line& line : lines) {
+    for (const char character : line.is_comment ? "" : line.text) {
+      if (has("[{", character)) open.push_back(&line);
+      if (!has("]}", character)) continue;
+      if (open.empty()) refuse(line, "a bracket is closed that was never opened");
+      open.pop_back();
+    }
+  }
+  if (!open.empty()) refuse(*open.back(), "a bracket is opened and never closed");
+}
+
 }  // namespace nqueens::cli::grid

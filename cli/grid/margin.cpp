@@ -8,6 +8,7 @@
 #include <set>
 
 #include "cli/grid/pattern.hpp"
+#include "cli/grid/puzzle.hpp"
 
 namespace nqueens::cli::grid {
 namespace {
@@ -26,6 +27,12 @@ bool is_number_or_name(const Line& line) {
   return pattern.find(line.text).has_value();
 }
 
+/// As in "12:00", "2024-01-10" and "0.001s", whose 0s and 1s are no squares.
+bool is_time_or_date(const Line& line) {
+  static const Pattern pattern(R"(^\s*(\d+(:\d\d)+|\d+([-./])\d\d?\3\d+|\d+\.\d+ ?s)\s*$)");
+  return !cut_row(line.text).is_all_squares() && pattern.find(line.text).has_value();
+}
+
 /// Whether most of the row is in symbols that the board uses, or might use.
 bool is_mostly_familiar(const Row& row, const Style& style) {
   const auto is_familiar = [&style](char cell) {
@@ -41,8 +48,9 @@ bool is_mostly_familiar(const Row& row, const Style& style) {
     }
   }
   // As in "o Q o o", where one other symbol has taken the place of the free squares.
+  const bool is_numbered = style.n == 2 && has_any(row.cells, kDigits);  // As "解 1" is.
   const bool is_respelled = row.cells.size() == style.n && familiar > 0 && others.size() == 1 &&
-                            !has(kDigits, *others.begin());
+                            !has(kDigits, *others.begin()) && !is_numbered;
   return 2 * familiar > row.cells.size() || is_respelled;
 }
 
@@ -80,16 +88,20 @@ bool may_be_other_data(const Line& line, const Style& style) {
     return true;
   }
   const bool is_numeric = has_only(style.symbols, kDigits);
-  const bool may_be_labelled = pieces.size() == 2 && pieces.front() == style.symbols;
-  if (line.has_word) return is_numeric && may_be_labelled;
+  if (line.has_word) return false;
 
+  // Numbers are data if they could give the size of a larger board, or places on it.
   const auto is_number = [](std::string_view piece) {
     return has_only(piece.substr(piece.starts_with('-') ? 1 : 0), kDigits);
   };
-  const bool is_numbers = std::all_of(pieces.begin(), pieces.end(), is_number);
+  const std::vector<std::size_t> numbers = numbers_in(line.text);
+  const bool is_numbers = std::all_of(pieces.begin(), pieces.end(), is_number) &&
+                          !numbers.empty() && numbers.front() <= core::kMaxSize;
   if (has_any(line.text, "QqxX|") || (is_numbers && is_numeric)) return true;
-  return style.n == 1 && pieces.size() > 1 &&
-         (is_numbers || has(line.text, '*') || !has_any(line.text, kDigits));
+  if (style.n != 1 || pieces.size() == 1) return false;
+  const bool is_size_or_labels =
+      numbers.size() == 2 || std::is_sorted(numbers.begin(), numbers.end());
+  return (is_numbers && is_size_or_labels) || has(line.text, '*') || numbers.empty();
 }
 
 /// For a line that is all squares. In a board of - and #, every row is made of strokes, and they
@@ -138,6 +150,13 @@ bool is_rule(const Line& line, const Style& style) {
   return !style.is_packed && is_solid(line);
 }
 
+bool has_several_squares(const Line& line) {
+  const std::vector<std::string_view> pieces = split(line.text, kPunctuation);
+  return std::count_if(pieces.begin(), pieces.end(), [](std::string_view piece) {
+           return has_only(piece, kSquares) || has_only(piece, kDigits);
+         }) > 1;
+}
+
 bool is_column_labels(const Line& line, std::size_t n) {
   if (has_any(line.text, "._")) return false;
   const std::vector<std::size_t> numbers = numbers_in(line.text);
@@ -157,7 +176,11 @@ bool is_column_labels(const Line& line, std::size_t n) {
 }
 
 bool looks_like_a_row(const Line& line, const Row& row, const Style& style) {
-  if (gives_the_size(line, style.n) || is_column_labels(line, style.n)) return false;
+  if (gives_the_size(line, style.n) || is_time_or_date(line)) return false;
+  // Only beside a labelled row is a lone 0 or 1 a label, and not another board of 1 by 1.
+  const bool is_lone_square =
+      style.n == 1 && !style.has_labels && cut_row(line.text).is_all_squares();
+  if (is_column_labels(line, style.n) && !is_lone_square) return false;
 
   // Stars around a title are not squares, in a board that has no others.
   const bool is_starred =
@@ -174,7 +197,9 @@ bool looks_like_a_row(const Line& line, const Row& row, const Style& style) {
   }
   if (style.is_slight && may_be_other_data(line, style)) return true;
   if (line.has_word) return is_row_with_a_remark(line, style);
-  if (row.is_all_squares() && !has_any(row.cells, kDigits) && (!is_starred || style.n == 1)) {
+  const bool may_be_a_number =
+      has_any(row.cells, kDigits) && !(style.is_slight && has_any(line.text, "[]{}"));
+  if (row.is_all_squares() && !may_be_a_number && (!is_starred || style.n == 1)) {
     return true;
   }
   if (!is_mostly_familiar(row, style)) return false;

@@ -31,6 +31,9 @@ bool is_solid(const Line& line);
 /// Whether the line is a rule, and not a row drawn with the same strokes.
 bool is_rule(const Line& line, const Style& style);
 
+/// Whether two squares or numbers stand by themselves in the line. Prose seldom has more than one.
+bool has_several_squares(const Line& line);
+
 bool is_column_labels(const Line& line, std::size_t n);
 
 /// `row` is the line as the board's layout cuts it.

@@ -15,9 +15,10 @@ using Squares = std::vector<std::string>;
 
 /// The ranks of a FEN record, which may have a tag before it and its other five fields after it.
 std::optional<std::string> find_fen(const Line& line) {
+  if (!has(line.text, '/')) return std::nullopt;
   static const Pattern fen(R"(^[\s["'`]*(?:(?:fen|board)[\s:=("']+)?([\w.#*]+(?:/[\w.#*]+)+))"
                            R"((?: [wb](?: [-\w]+){0,4})?[\s\]"')`;]*$)");
-  const std::optional<Match> match = has(line.text, '/') ? fen.find(line.text) : std::nullopt;
+  const std::optional<Match> match = fen.find(line.text);
   return match ? std::optional(match->groups[1]) : std::nullopt;
 }
 
@@ -82,16 +83,26 @@ std::optional<Squares> squares_of_words(const Line& line) {
   return is_board ? std::optional(Squares(words.begin(), words.end())) : std::nullopt;
 }
 
-/// "1 2 3 4" labels the columns of a drawing, if there is any trace of one.
+/// "1 2 3 4" labels the columns of a drawing, and "1 0" is a row of one, if there is any trace of
+/// that drawing: another line that is no prose, or padding to line the numbers up.
 void require_no_labels(const Lines& lines, const Line& columns) {
   const std::vector<std::size_t> numbers = numbers_in(columns.text);
   const auto is_trace = [&columns](const Line& line) {
-    return &line != &columns && !line.has_word && line.text.size() > 1;
+    const std::string& text = line.text;
+    if (&line == &columns) return has(text, '\t') || text[0] == ' ' || text.find("  ") != text.npos;
+    return line.has_word ? has_several_squares(line) : text.size() > 1;
   };
   const bool is_in_order = numbers.size() == 2 || std::is_sorted(numbers.begin(), numbers.end());
   if (is_in_order && std::any_of(lines.begin(), lines.end(), is_trace)) {
-    refuse(columns, "these may be labels; draw the board, with . in every free square");
+    refuse(columns, "these may be labels or a row; draw the board, with . in every free square");
   }
+}
+
+/// A line of column labels, or a row, beside which a line of n numbers may be a labelled row too.
+bool is_part_of_a_table(const Line& line, std::size_t n) {
+  if (line.has_word) return false;
+  return has(line.text, '|') || is_column_labels(line, n) ||
+         (n > 2 && (is_column_labels(line, n - 1) || split(line.text, kPunctuation).size() >= n));
 }
 
 /// Refuses any line but `except` that is more than a title to a board of n by n.
@@ -103,8 +114,9 @@ void require_only_text(const Lines& lines, std::size_t n, const Line* except) {
     // More than two rules are rather the rows of a board drawn with - or _.
     if (is_solid(line) && cut_row(line.text).cells.size() != n && ++rules <= 2) continue;
     const bool is_another = squares_of_columns(line) || squares_of_words(line) ||
+                            find_list({line}) ||
                             (find_fen(line) && split(line.text, "/").size() > 3);
-    if (is_another || (!line.has_word && (has(line.text, '|') || is_column_labels(line, n))) ||
+    if (is_another || is_part_of_a_table(line, n) ||
         looks_like_a_row(line, cut_row(line.text), style)) {
       refuse(line, "this is neither a title nor part of the board; give one board");
     }
@@ -125,7 +137,6 @@ std::vector<Reading> read_notations(const Lines& lines) {
     try {
       const Squares rows = written ? *written : squares_of_fen(line, fen.value_or(""));
       reading.squares = rows.size();
-      reading.is_whole_board = rows.size() > 2;
       if (rows.size() > core::kMaxSize) {
         refuse(line,
                fmt::format("{} rows, but a board has at most {}", rows.size(), core::kMaxSize));

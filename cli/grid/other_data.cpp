@@ -22,19 +22,6 @@ const Line* first_match(const Lines& lines, const Pattern& pattern) {
   return found == lines.end() ? nullptr : &*found;
 }
 
-void refuse_open_brackets(const Lines& lines) {
-  std::vector<const Line*> open;
-  for (const Line& line : lines) {
-    for (const char character : line.is_comment ? "" : line.text) {
-      if (has("[{", character)) open.push_back(&line);
-      if (!has("]}", character)) continue;
-      if (open.empty()) refuse(line, "a bracket is closed that was never opened");
-      open.pop_back();
-    }
-  }
-  if (!open.empty()) refuse(*open.back(), "a bracket is opened and never closed");
-}
-
 void refuse_all_on_one_line(const Line& line) {
   const Row row = cut_row(line.text);
   const auto n = static_cast<std::size_t>(std::lround(std::sqrt(row.cells.size())));
@@ -126,7 +113,7 @@ void refuse_other_data(const Lines& lines, const Reading& best) {
   if (pair != nullptr && std::any_of(lines.begin(), lines.end(), has_large_number)) {
     refuse(*pair, fmt::format("a list of coordinates is not a grid; {}", kDrawIt));
   }
-  refuse_open_brackets(lines);
+  require_paired_brackets(lines);
 
   Lines data;
   std::copy_if(lines.begin(), lines.end(), std::back_inserter(data), [](const Line& line) {

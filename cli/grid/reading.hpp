@@ -22,9 +22,6 @@ struct Reading {
   /// the true reason.
   std::size_t rows = 0;
   std::size_t squares = 0;
-
-  /// Its one line is a board of 3 by 3 or more, whatever is wrong with the other lines.
-  bool is_whole_board = false;
 };
 
 /// The board whose rows are these strings of squares.
@@ -45,6 +42,12 @@ void require_no_lost_squares(const Lines& lines, const std::vector<DrawnRow>& ro
 /// doubts.cpp: refuses a square drawing whose symbols may well mean something else.
 void require_one_meaning(const std::vector<DrawnRow>& rows);
 
+/// doubts.cpp: refuses rows whose first squares may be their labels.
+void require_no_labels_for_squares(const Lines& lines, const std::vector<DrawnRow>& rows);
+
+/// lone_square.cpp: refuses a board of 1 by 1 that may be a scrap of another.
+void require_no_larger_board(const Lines& lines, const DrawnRow& square);
+
 struct List {
   Lines lines;                       ///< The file, with a line for each of the list's rows.
   bool is_surely_the_board = false;  ///< If so, the file's own line breaks mean nothing.
@@ -53,6 +56,9 @@ struct List {
 
 /// list.cpp: the largest nested list, as in JSON, Python or C. Refuses a list of several boards.
 std::optional<List> find_list(const Lines& lines);
+
+/// list.cpp: refuses a square bracket or a brace that lacks its partner.
+void require_paired_brackets(const Lines& lines);
 
 /// notation.cpp: a whole board on one line, such as FEN.
 std::vector<Reading> read_notations(const Lines& lines);

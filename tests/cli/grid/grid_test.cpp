@@ -189,6 +189,65 @@ TEST(Grid, NeverTakesAPartOfTheFileForTheBoard) {
   }
 }
 
+void expect_refusals(const std::vector<std::string>& files) {
+  for (const std::string& file : files) {
+    EXPECT_TRUE(read_or_refusal(file).starts_with("line ")) << file;
+  }
+}
+
+TEST(Grid, TakesATimeOrADateAboveABoardOfDigits) {
+  for (const char* title : {"12:00", "10/10/2010", "2024-01-10", "0.01s"}) {
+    expect_clean({title + "\n0100\n00x0\n0000\nx001\n"s});
+  }
+  EXPECT_EQ(read_or_refusal("92\n0 1\n0 0\n"), ".Q\n..\n");
+}
+
+TEST(Grid, TakesAnyTitleAboveASmallBoardThatIsNoPartOfIt) {
+  for (const char* title : {"8 8 2", "[1, 3, 0, 2]", "Columns: 2 4 1 3", "=====", "* * *"}) {
+    EXPECT_EQ(read_or_refusal(title + "\n|x|\n"s), "x\n") << title;
+  }
+  EXPECT_EQ(read_or_refusal("解 1\n#|1\n#|1\n"), "xQ\nxQ\n");
+  EXPECT_EQ(read_or_refusal("(1)\n0\n"), ".\n");
+  EXPECT_EQ(read_or_refusal("1 queen\nOutput: [[1]]\n"), "Q\n");
+  EXPECT_EQ(read_or_refusal("Q\nSolutions: 1\n"), "Q\n");
+}
+
+TEST(Grid, TakesBlankLinesAndLooseSpacingWhereNoSquareIsFree) {
+  for (const char* file :
+       {" xxx\n xQx\n\n xxx\n\n", "x x x\n\nx Q x\n \nx x x\n", "x x x\nx  Q x\nx x x\n"}) {
+    EXPECT_EQ(read_or_refusal(file), "xxx\nxQx\nxxx\n") << file;
+  }
+  EXPECT_EQ(read_or_refusal("Q x\n \nx x\n"), "Qx\nxx\n");
+  EXPECT_EQ(read_or_refusal(" Q \n\n"), "Q\n");
+  // Each of these is also a larger board, with spaces for its free squares.
+  expect_refusals({"x  x\n\n\nx  x\n", "x x\n\nx x\n", " xxx\n xQx\n xxx\n    \n", " Q\n  \n",
+                   "xx x\n xxx\nx xx\n\n"});
+}
+
+TEST(Grid, NeverTakesAScrapForABoardOfOneSquare) {
+  expect_refusals({"[[0", "[[\".\"]", " '_'],\n]\n", "(('0', ", "\"Q", "Q)", "| . ", "|   | a"});
+  expect_refusals({"┌───┬───┐\n│ Q │", "| x |\n---------\n", "x\n===  ===\n", "| R1 | Q |   |"});
+  expect_refusals({"#\n1: - - -\n2: - - -\n", "0: # #\n1: - #\n-\n", "0: 0 0\n1: 0 0 note\n"});
+  expect_refusals({"♛\nOutput: [[\"X\"]]\n", "♛\nOutput: [[\"\\u00b7\"]]\n",
+                   "Solution: [1, 3, 0, 2]\nOutput: [[1]]\n", "Columns: 2 4 1 3\n1\n"});
+  expect_refusals({"a b c d\n.", "1 2 3 4\n  Q", "8 8\n."});
+}
+
+TEST(Grid, NeverTakesLabelsForSquaresOrColumns) {
+  expect_refusals({"    a\n 1", " 1  \n   A\n", "    1\nA   *\n", "      0\n0  True"});
+  expect_refusals({"0   x\n1   Q\n", "   0  1\n0  . ", "- ' Q'\n- 'Q '\n",
+                   "   |  0  1\n---+------\n 0 |     Q\n 1 |  Q   \n",
+                   "|   | 0 | 1 |\n|---|---|---|\n| 0 | Q |   |\n",
+                   "| (index) | 0 | 1 |\n| 0 | x | . |\n| 0 | x | . |\n| 1 | x | x |\n"});
+  expect_refusals({"   0  1  2  3\n", "1\t0\n", " 2 0 1\n   A B\n", "0 1\n note 1 0\n"});
+}
+
+TEST(Grid, NeverTakesALostMarkOrARuleForFreeSquares) {
+  expect_refusals({"[x][x]\n[][ ]\n", "| x | x |\n|  | x |\n", "[['', 'x'], ['x', ' ']]"});
+  expect_refusal("- - - -\n0 0 1 0\n1 0 0 0\n0 0 0 1\n", "line 1: this may be a rule or a row");
+  expect_refusals({"[1. \n0.]\n[0. 0.]\n"});
+}
+
 TEST(Grid, RefusesSymbolsThatMayMeanSomethingElse) {
   EXPECT_EQ(read_or_refusal(".Q..\n..*.\n....\n*..Q\n"), kClean);
   expect_refusal("* Q *\n* * *\n* * *\n", "line 1: * may be a blocked square or a free one");

@@ -1,5 +1,5 @@
 // Draws seeded boards in every layout. A clean drawing must give its board, and a damaged one that
-// board or a refusal, never another board.
+// board or a refusal, never another board unless it has become a clean drawing of that one.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <gtest/gtest.h>
@@ -8,6 +8,7 @@
 #include <functional>
 #include <numeric>
 #include <random>
+#include <sstream>
 
 #include "tests/cli/grid/grid_support.hpp"
 
@@ -121,13 +122,14 @@ std::string draw(const Texts& board, const Layout& layout, const Symbols& symbol
                      for_each_column(layout.foot, n));
 }
 
-/// Mostly small, since that is where a part of a drawing can pass for a board. Every column keeps
-/// two free squares: a blank cell that has lost its queen shows only beside another.
+/// Mostly small, since that is where a part of a drawing can pass for a board. From n = 4, every
+/// column keeps two free squares: a blank cell that has lost its queen shows only beside another.
 Texts random_board(Random& random, bool may_block) {
-  const std::size_t n = pick(std::vector<std::size_t>{4, 4, 4, 5, 5, 6, 8, 10, 11}, random);
+  const std::size_t n =
+      pick(std::vector<std::size_t>{1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 8, 10, 11}, random);
   Texts board(n, std::string(n, '.'));
   for (std::size_t column = 0; column < n; ++column) {
-    for (std::size_t marks = random() % 3; marks > 0; --marks) {
+    for (std::size_t marks = random() % (n < 4 ? 2 : 3); marks > 0; --marks) {
       board[random() % n][column] = may_block && random() % 2 == 0 ? 'x' : 'Q';
     }
   }
@@ -165,20 +167,64 @@ std::string damaged(std::string text, Random& random) {
 
 std::string clean(const Texts& board) { return fmt::format("{}\n", fmt::join(board, "\n")); }
 
+bool is_refusal(const std::string& result) {
+  return result.starts_with("line ") || result == "there is no grid in it";
+}
+
 bool is_board_or_refusal(const std::string& file, const Texts& board) {
   const std::string result = read_or_refusal(file);
-  return result == clean(board) || result.starts_with("line ") ||
-         result == "there is no grid in it";
+  return result == clean(board) || is_refusal(result);
+}
+
+/// The text without its spacing and its empty lines, which carry no meaning.
+std::string squeezed(const std::string& text) {
+  std::string kept;
+  for (const char character : text) {
+    const bool ends_no_line = character == '\n' && (kept.empty() || kept.back() == '\n');
+    if (character != ' ' && character != '\t' && !ends_no_line) kept += character;
+  }
+  return kept.ends_with('\n') ? kept : kept + '\n';
+}
+
+/// Whether the text is what some layout makes of the board, as "Q" is of a board of 1 by 1.
+bool is_drawing_of(const std::string& text, const std::string& clean_board) {
+  Texts board;
+  std::istringstream rows(clean_board);
+  for (std::string row; rows >> row;) board.push_back(row);
+  return std::any_of(std::begin(kLayouts), std::end(kLayouts), [&](const Layout& layout) {
+    return std::any_of(layout.symbols.begin(), layout.symbols.end(), [&](const Symbols& symbols) {
+      return squeezed(draw(board, layout, symbols)) == squeezed(text);
+    });
+  });
 }
 
 TEST(GridLayouts, ACleanDrawingGivesItsBoard) {
   Random random(1848);
   for (const Layout& layout : kLayouts) {
-    for (int trial = 0; trial < 30; ++trial) {
+    for (int trial = 0; trial < 40; ++trial) {
       const Symbols& symbols = pick(layout.symbols, random);
       const Texts board = random_board(random, !symbols.blocked.empty());
       const std::string file = with_margins(draw(board, layout, symbols), random);
-      EXPECT_EQ(read_or_refusal(file), clean(board)) << layout.name << ":\n" << file;
+      const std::string result = read_or_refusal(file);
+      // A few squares may be too few to show which layout they are in.
+      if (board.size() <= 2 && is_refusal(result)) continue;
+      EXPECT_EQ(result, clean(board)) << layout.name << ":\n" << file;
+    }
+  }
+}
+
+TEST(GridLayouts, APlainDrawingIsReadAtAnySize) {
+  const Symbols plain[] = {{"Q", "x", "."}, {"♛", "#", "-"}, {"q", "X", "_"}};
+  Random random(1849);
+  for (const char* title : {"", "Queens\n", "12:00\n", "2024-01-10\n\n", "8 8 2\n", "解 1\n"}) {
+    for (const char* between : {"", " ", "\t", ",", " | "}) {
+      for (int trial = 0; trial < 20; ++trial) {
+        const Layout layout{"plain", kWritten, between,
+                            pick(Texts{"{squares}", " {squares}"}, random)};
+        const Texts board = random_board(random, /*may_block=*/true);
+        const std::string file = title + draw(board, layout, pick(plain, random));
+        EXPECT_EQ(read_or_refusal(file), clean(board)) << file;
+      }
     }
   }
 }
@@ -186,11 +232,15 @@ TEST(GridLayouts, ACleanDrawingGivesItsBoard) {
 TEST(GridLayouts, ADamagedDrawingNeverGivesAnotherBoard) {
   Random random(1850);
   for (const Layout& layout : kLayouts) {
-    for (int trial = 0; trial < 60; ++trial) {
+    for (int trial = 0; trial < 100; ++trial) {
       const Symbols& symbols = pick(layout.symbols, random);
       const Texts board = random_board(random, !symbols.blocked.empty());
-      const std::string file = with_margins(damaged(draw(board, layout, symbols), random), random);
-      EXPECT_PRED2(is_board_or_refusal, file, board) << read_or_refusal(file);
+      const std::string drawing = damaged(draw(board, layout, symbols), random);
+      const std::string result = read_or_refusal(with_margins(drawing, random));
+      EXPECT_TRUE(result == clean(board) || is_refusal(result) || is_drawing_of(drawing, result))
+          << layout.name << ":\n"
+          << drawing << "\nwas read as\n"
+          << result;
     }
   }
 }
@@ -208,8 +258,10 @@ TEST(GridLayouts, ABoardOnOneLineGivesThatBoardOrARefusal) {
   Random random(1874);
   for (int trial = 0; trial < 300; ++trial) {
     const Texts board = random_board(random, /*may_block=*/true);
+    if (board.size() == 1) continue;  // One rank is a drawing, in which 1 is a queen.
     for (const std::string& line : {fen_of(board), fmt::format("[{}]\n", fmt::join(board, ", "))}) {
-      EXPECT_EQ(read_or_refusal(with_margins(line, random)), clean(board)) << line;
+      const std::string result = read_or_refusal(with_margins(line, random));
+      EXPECT_TRUE(result == clean(board) || (board.size() == 2 && is_refusal(result))) << line;
       EXPECT_PRED2(is_board_or_refusal, damaged(line, random), board);
     }
   }
