@@ -78,10 +78,10 @@ bool spaces_may_be_squares(const Lines& lines, const Rows& rows) {
     return width >= spacing.size() && (width > 2 || (width == 2 && top.text.size() == 2));
   };
   if (std::any_of(blanks.begin(), blanks.end(), is_full_width)) return true;
+  std::erase_if(blanks, [](const Line* line) { return !line->text.empty(); });
   if (blanks.size() > std::max<std::size_t>(2, n + 1)) return true;  // More than double spacing.
 
   // Marks that fill three columns or more, and no others, are hardly chance.
-  std::erase_if(blanks, [](const Line* line) { return !line->text.empty(); });
   if (n > 2 || blanks.empty() || top.text.ends_with(' ') || rows.front().row->cells == "1") {
     return false;
   }
@@ -117,8 +117,7 @@ void require_blanks_alike(const Rows& rows) {
   const std::string& top = rows.front().line->text;
   const bool is_by_column = has(top, '|') || (has(top, ',') && !has_any(top, "\"'"));
   std::size_t blanks = 0;
-  for (const DrawnRow& drawn : rows)
-    blanks += std::count(drawn.row->cells.begin(), drawn.row->cells.end(), kBlankCell);
+  for (const DrawnRow& drawn : rows) blanks += count_of(drawn.row->cells, kBlankCell);
   std::map<std::size_t, std::size_t> widths;
   for (const DrawnRow& drawn : rows) {
     const std::vector<std::size_t>& own = drawn.row->widths;
@@ -156,21 +155,29 @@ bool is_framed_by(const Rows& rows, char mark) {
          });
 }
 
-/// A first or last row of dashes or underscores, where the other rows agree on another way to write
-/// a free square. Null if there is none.
-const Line* row_that_may_be_a_rule(const Rows& rows) {
-  for (const DrawnRow* edge : {&rows.front(), &rows.back()}) {
-    const std::string stroke = edge->row->cells.substr(0, 1);
-    if (rows.size() < 4 || !has_any(stroke, "-_") || !has_only(edge->row->cells, stroke)) continue;
-    std::string free;
-    for (const DrawnRow& drawn : rows) {
-      for (const char cell : &drawn == edge ? "" : drawn.row->cells) {
-        if (has(kFree, cell) && !has(free, cell)) free += cell;
-      }
+/// Whether the first or last row is all one stroke that the other rows have no use for: dashes or
+/// underscores where they agree on another free square, or solid stars where they are spaced out.
+bool may_be_a_rule(const DrawnRow& edge, const Rows& rows) {
+  const char stroke = edge.row->cells.front();
+  if (!has("-_*", stroke) || count_of(edge.row->cells, stroke) != rows.size()) return false;
+  std::set<char> free;
+  for (const DrawnRow& drawn : rows) {
+    if (&drawn == &edge) continue;
+    if (has(drawn.row->cells, stroke)) return false;
+    for (const char cell : drawn.row->cells) {
+      if (has(kFree, cell)) free.insert(cell);
     }
-    if (free.size() == 1 && free != stroke) return edge->line;
   }
-  return nullptr;
+  if (stroke != '*') return rows.size() >= 4 && free.size() == 1;
+  return is_solid(*edge.line) && edge.line->text.size() != rows[1].line->text.size();
+}
+
+/// Each row, as in "[1.]" or "[0.0]", is also a single entry of a matrix.
+bool may_be_one_number_a_line(const Rows& rows) {
+  return rows.size() > 1 && std::all_of(rows.begin(), rows.end(), [](const DrawnRow& drawn) {
+           return has_any(drawn.row->cells, kDigits) && has(drawn.row->cells, '.') &&
+                  cut_row(drawn.line->text).cells.size() == 1;
+         });
 }
 
 /// Two pairs of 0s and 1s may be the places of two queens.
@@ -183,8 +190,8 @@ bool may_be_coordinates(const Rows& rows) {
 /// A tiny board's free square proves nothing if it stands among blank cells, or is a 0 that with a
 /// 1 may label the rows or the columns.
 bool has_written_free_square(const Rows& rows) {
-  const auto has_more_cells = [&rows](const DrawnRow& drawn) {
-    return cut_row(drawn.line->text, {Cut::kCells}).cells.size() > rows.size();
+  const auto has_more_cells = [](const DrawnRow& drawn) {
+    return cut_row(drawn.line->text, {Cut::kCells}).cells.size() > drawn.row->cells.size();
   };
   if (rows.size() <= 2 && std::any_of(rows.begin(), rows.end(), has_more_cells)) return false;
   if (rows.size() != 2) return first_with(rows, kFree) != nullptr;
@@ -203,8 +210,8 @@ bool first_column_may_be_labels(const Lines& lines, const Rows& rows) {
   const std::size_t n = rows.size();
   if (n > 3 || !std::all_of(rows.begin(), rows.end(), starts_with_digit)) return false;
   const std::string& last = rows.back().line->text;
-  if (n == 2 && !has_written_free_square(rows) && trimmed(rows[0].line->text).starts_with("0   "))
-    return true;
+  const bool has_room = trimmed(rows.front().line->text).starts_with("0   ");
+  if (n == 2 && has_room && !has_written_free_square(rows)) return true;
   return std::any_of(lines.begin(), lines.end(), [&](const Line& line) {
     if (line.is_comment) return false;
     const bool is_header = n == 3 && &line < rows.front().line && has(line.text, '|');
@@ -233,13 +240,6 @@ void require_no_lost_squares(const Lines& lines, const Rows& rows) {
 }
 
 void require_no_labels_for_squares(const Lines& lines, const Rows& rows) {
-  const auto has_bullet = [](const DrawnRow& drawn) {  // As in YAML's "- ' Q'".
-    const std::string_view text = trimmed(drawn.line->text);
-    return text.starts_with("- ") && has_any(text.substr(2, 1), "[\"'");
-  };
-  if (std::all_of(rows.begin(), rows.end(), has_bullet)) {
-    refuse(*rows.front().line, "the - may start an item or be a square; remove it");
-  }
   if (first_column_may_be_labels(lines, rows)) {
     refuse(*rows.front().line, "the 0 or 1 at its edge may be a label or a square; remove labels");
   }
@@ -261,8 +261,18 @@ void require_one_meaning(const Rows& rows) {
            "the marks on every other square may be shading; write x for a blocked square and . "
            "for a free one");
   }
-  if (const Line* line = row_that_may_be_a_rule(rows)) {
-    refuse(*line, "this may be a rule or a row; write every free square alike");
+  for (const DrawnRow* edge : {&rows.front(), &rows.back()}) {
+    if (may_be_a_rule(*edge, rows)) {
+      refuse(*edge->line, "this may be a rule or a row; remove it, or draw every row alike");
+    }
+  }
+  const auto is_of_values = [](const DrawnRow& drawn) { return drawn.row->is_of_values; };
+  if (const Line* dotted = first_with(rows, ".");
+      dotted != nullptr && std::any_of(rows.begin(), rows.end(), is_of_values)) {
+    refuse(*dotted, "the . may be a free square or a decimal point; write every row alike");
+  }
+  if (may_be_one_number_a_line(rows)) {
+    refuse(*rows.front().line, "each row may be a single number; draw the board with Q, x and .");
   }
   if (may_be_coordinates(rows)) {
     refuse(*rows.front().line, "these may be coordinates; draw the board with Q, x and .");

@@ -151,16 +151,21 @@ class Drawing {
 
   /// A table's header may hold any text, but a line below it with the same walls is a row.
   bool continues_the_table(const Line& line) const {
-    const auto walls = [](const Line& of) {
-      return std::count(of.text.begin(), of.text.end(), '|');
-    };
     const Line& last = *rows_.back().line;
-    return &line > &last && walls(line) > 1 && walls(line) == walls(last) &&
+    const std::size_t walls = count_of(line.text, '|');
+    return &line > &last && walls > 1 && walls == count_of(last.text, '|') &&
            !is_column_labels(line, n_);
   }
 
+  /// A queen by itself, or the 1 that numbers a solution, is too short to be a row of a sure board.
+  bool is_emblem(const Line& line) const {
+    const std::string_view text = trimmed(line.text);
+    return &line < rows_.front().line && !style_.is_slight && text.size() == 1 &&
+           has_only(text, kQueens);
+  }
+
   bool is_set_aside(const Line& line) const {
-    return line.is_comment || &line == dropped_ || &line == blank_header_;
+    return line.is_comment || &line == dropped_ || &line == blank_header_ || is_emblem(line);
   }
 
   void account_for_other_lines() const {
@@ -248,9 +253,11 @@ class Drawing {
   }
 
   void require_labels_alike() const {
-    const DrawnRow& first = rows_.front();
-    if (first.row->left_label != first.row->right_label) {
-      refuse(*first.line, "the labels at its two ends differ; mend or remove them");
+    if (n_ == 1) refuse(*rows_.front().line, "these may be labels or squares; remove labels");
+    for (const DrawnRow& drawn : rows_) {
+      if (drawn.row->left_label != drawn.row->right_label) {
+        refuse(*drawn.line, "the labels at its two ends differ; mend or remove them");
+      }
     }
   }
 

@@ -40,8 +40,8 @@ std::vector<Reading> all_readings(const Lines& lines) {
 [[noreturn]] void refuse_nearest_line(const Lines& lines) {
   const auto squares_in = [](const Line& line) {
     const auto is_square = [](char character) { return has(kSquares, character); };
-    if (cut_row(line.text).stranger.empty() || !strokes_of(line.text).empty())
-      return std::ptrdiff_t{-1};
+    const bool is_blameless = cut_row(line.text).stranger.empty() || !strokes_of(line.text).empty();
+    if (is_blameless) return std::ptrdiff_t{-1};
     return std::count_if(line.text.begin(), line.text.end(), is_square) + (line.has_word ? 0 : 1);
   };
   const auto nearest =

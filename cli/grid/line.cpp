@@ -69,6 +69,13 @@ std::string without_comments(std::string_view text) {
   return kept;
 }
 
+/// YAML puts "- " before each item of a list. Before a bracket or a quote, it is no square.
+std::string_view without_bullet(std::string_view text) {
+  const std::string_view item = trimmed(text);
+  const bool has_bullet = item.starts_with("- ") && has_any(item.substr(2, 1), "[\"'");
+  return has_bullet ? item.substr(2) : text;
+}
+
 /// Tells "# . . Q" from a comment. `text` is the whole line less any comment at its end.
 bool could_be_a_row(std::string_view text, std::string_view whole) {
   return has_only(text, fmt::format("{}{}", kSquares, kPunctuation)) && !has_any(text, "*(){}") &&
@@ -103,8 +110,9 @@ std::vector<Line> split_lines(std::string_view text) {
   constexpr std::size_t kMostLines = 5000;
   std::vector<Line> lines;
   while (!text.empty()) {
-    const std::string_view whole = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(whole.size() + 1, text.size()));
+    const std::size_t length = std::min(text.find('\n'), text.size());
+    const std::string_view whole = without_bullet(text.substr(0, length));
+    text.remove_prefix(std::min(length + 1, text.size()));
     Line line{fmt::format("line {}", lines.size() + 1), without_comments(whole), has_word(whole)};
     if (lines.size() == kMostLines) refuse(line, "too many lines for a grid");
     line.is_comment = (whole.starts_with("# ") && !could_be_a_row(line.text, whole)) ||

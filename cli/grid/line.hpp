@@ -2,6 +2,7 @@
 // that the rest of the reader need know no other.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -50,6 +51,10 @@ std::string_view trimmed(std::string_view text, std::string_view characters = " 
 
 inline bool has(std::string_view text, char character) {
   return text.find(character) != std::string_view::npos;
+}
+
+inline std::size_t count_of(std::string_view text, char character) {
+  return std::count(text.begin(), text.end(), character);
 }
 
 inline bool has_any(std::string_view text, std::string_view characters) {

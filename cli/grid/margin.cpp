@@ -27,9 +27,9 @@ bool is_number_or_name(const Line& line) {
   return pattern.find(line.text).has_value();
 }
 
-/// As in "12:00", "2024-01-10" and "0.001s", whose 0s and 1s are no squares.
-bool is_time_or_date(const Line& line) {
-  static const Pattern pattern(R"(^\s*(\d+(:\d\d)+|\d+([-./])\d\d?\3\d+|\d+\.\d+ ?s)\s*$)");
+/// As in "12:00", "2024-01-10", "0.001s" and "1/10", whose 0s and 1s are no squares.
+bool is_time_date_or_ratio(const Line& line) {
+  static const Pattern pattern(R"(^\s*(\d+(:\d\d)+|\d+([-./])\d\d?\3\d+|\d+\.\d+ ?s|\d+/\d+)\s*$)");
   return !cut_row(line.text).is_all_squares() && pattern.find(line.text).has_value();
 }
 
@@ -47,8 +47,8 @@ bool is_mostly_familiar(const Row& row, const Style& style) {
       others.insert(cell);
     }
   }
-  // As in "o Q o o", where one other symbol has taken the place of the free squares.
   const bool is_numbered = style.n == 2 && has_any(row.cells, kDigits);  // As "解 1" is.
+  // As in "o Q o o", where one other symbol has taken the place of the free squares.
   const bool is_respelled = row.cells.size() == style.n && familiar > 0 && others.size() == 1 &&
                             !has(kDigits, *others.begin()) && !is_numbered;
   return 2 * familiar > row.cells.size() || is_respelled;
@@ -87,7 +87,6 @@ bool may_be_other_data(const Line& line, const Style& style) {
   if (pieces.size() > 2 && std::any_of(pieces.begin(), pieces.begin() + 2, is_repeated_word)) {
     return true;
   }
-  const bool is_numeric = has_only(style.symbols, kDigits);
   if (line.has_word) return false;
 
   // Numbers are data if they could give the size of a larger board, or places on it.
@@ -97,7 +96,7 @@ bool may_be_other_data(const Line& line, const Style& style) {
   const std::vector<std::size_t> numbers = numbers_in(line.text);
   const bool is_numbers = std::all_of(pieces.begin(), pieces.end(), is_number) &&
                           !numbers.empty() && numbers.front() <= core::kMaxSize;
-  if (has_any(line.text, "QqxX|") || (is_numbers && is_numeric)) return true;
+  if (has_any(line.text, "QqxX|") || (is_numbers && has_only(style.symbols, kDigits))) return true;
   if (style.n != 1 || pieces.size() == 1) return false;
   const bool is_size_or_labels =
       numbers.size() == 2 || std::is_sorted(numbers.begin(), numbers.end());
@@ -109,7 +108,7 @@ bool may_be_other_data(const Line& line, const Style& style) {
 bool may_rule_a_slight_board(const Line& line, const Row& row, const Style& style) {
   const std::string strokes = strokes_of(line.text);
   if (has(line.text, '|')) return style.is_framed && strokes == "-" && is_solid(line);
-  if (style.is_framed) return true;
+  if (style.is_framed) return row.cells.size() > 1;
   if (strokes == "*") return row.cells.size() > 2;
   return style.n > 1 && strokes.size() == 1 && is_solid(line);
 }
@@ -176,7 +175,7 @@ bool is_column_labels(const Line& line, std::size_t n) {
 }
 
 bool looks_like_a_row(const Line& line, const Row& row, const Style& style) {
-  if (gives_the_size(line, style.n) || is_time_or_date(line)) return false;
+  if (gives_the_size(line, style.n) || is_time_date_or_ratio(line)) return false;
   // Only beside a labelled row is a lone 0 or 1 a label, and not another board of 1 by 1.
   const bool is_lone_square =
       style.n == 1 && !style.has_labels && cut_row(line.text).is_all_squares();

@@ -37,6 +37,7 @@ const Line* first_with_gaps(const Lines& lines) {
   static const Pattern label(R"(^[\s|]*(row )?\d\d?\b:?)");
   std::vector<const Line*> found;
   bool has_mark = false;
+  bool has_bare_label = false;  // An empty row, once its spaces are trimmed.
   for (const Line& line : lines) {
     const std::optional<Match> labelled = label.find(line.text);
     const std::string& text = labelled ? labelled->rest : line.text;
@@ -49,8 +50,10 @@ const Line* first_with_gaps(const Lines& lines) {
         (text.find("  ") != text.npos || has_empty_cell(text))) {
       found.push_back(&line);
     }
+    has_bare_label |= labelled && text.empty();
   }
-  return found.size() > (has_mark ? 1 : 2) ? found.front() : nullptr;
+  const std::size_t enough = !has_mark ? 3 : has_bare_label ? 1 : 2;
+  return found.size() >= enough ? found.front() : nullptr;
 }
 
 /// `data` is the lines that hold more than words and punctuation.
@@ -92,8 +95,9 @@ void refuse_other_data(const Lines& lines, const Reading& best) {
   constexpr std::string_view kAdvice = "write . in every free square";
   const bool says_so = best.refusal.ends_with(kAdvice);
   if (const Line* line = says_so ? nullptr : first_with_gaps(lines)) {
-    if (!is_mostly_a_grid)
+    if (!is_mostly_a_grid) {
       refuse(*line, fmt::format("the blank squares cannot be counted; {}", kAdvice));
+    }
     throw std::invalid_argument(fmt::format("{}; if blanks were lost, {}", best.refusal, kAdvice));
   }
   if (is_mostly_a_grid) return;
@@ -119,10 +123,9 @@ void refuse_other_data(const Lines& lines, const Reading& best) {
   std::copy_if(lines.begin(), lines.end(), std::back_inserter(data), [](const Line& line) {
     return !line.is_comment && !has_word(line.text) && !has_only(line.text, kPunctuation);
   });
-  const auto is_flat = [](const Line& line) {
-    return std::count(line.text.begin(), line.text.end(), '[') < 2;
-  };
-  if (!data.empty() && best.rows <= 1 && is_flat(data.back())) refuse_all_on_one_line(data.back());
+  if (!data.empty() && best.rows <= 1 && count_of(data.back().text, '[') < 2) {
+    refuse_all_on_one_line(data.back());
+  }
   refuse_numbers(data);
 }
 

@@ -56,11 +56,10 @@ void add_characters(Row& row, std::string_view text) {
 
 Row cut_symbols(std::string_view text) {
   Row row;
-  if (trimmed(text, " \t(") == "1)") row.stranger = ")";  // The number of a solution.
   const Pieces pieces = split(text, kPunctuation);
-  const bool is_matrix = are_values(pieces, text);
+  row.is_of_values = are_values(pieces, text);
   for (const std::string_view piece : pieces) {
-    if (!is_matrix) {
+    if (!row.is_of_values) {
       if (row.stranger.empty() && has_word(piece)) row.stranger = piece;
       add_characters(row, piece);
     } else if (const char digit = digit_for(piece).value_or('?'); digit != '?') {
@@ -97,7 +96,7 @@ Pieces cells_of(std::string_view text) {
     const bool may_be_margin = !has_any(text, "[({") && text.find("\"\"") != std::string_view::npos;
     return may_be_margin ? Pieces{} : enclosed(text, "\"'", "\"'");
   }
-  const bool is_one_list = std::count(text.begin(), text.end(), '[') == 1;
+  const bool is_one_list = count_of(text, '[') == 1;
   return is_one_list ? enclosed(text, "[", ",]") : enclosed(text, "[({", "])}");
 }
 
@@ -149,13 +148,14 @@ Row cut_row(const std::string& text, const Layout& layout) {
   const auto right_label = layout.has_right_labels ? take_label(rest, right) : 0;
   std::optional<Row> cut;
   if (layout.cut == Cut::kCells) cut = cut_cells(rest);
-  if (layout.cut == Cut::kOpenCells && has(rest, '|')) {
+  if (layout.cut == Cut::kOpenCells && has(rest, '|') && !rest.starts_with('|')) {
     cut = cut_cells(fmt::format("| {} |", rest));
     if (cut) cut->widths.back() = kUnknownWidth;
   }
   if (layout.cut == Cut::kCharacters) cut = cut_characters(rest);
 
   Row row = cut ? *cut : cut_symbols(rest);
+  if (trimmed(rest, " \t(") == "1)") row.stranger = ")";  // The number of a solution.
   row.fits = (cut || layout.cut == Cut::kSymbols) && left_label && right_label;
   row.left_label = left_label.value_or(0);
   row.right_label = right_label.value_or(0);

@@ -36,6 +36,7 @@ struct Row {
   std::size_t left_label = 0;  ///< Its number, with a or A as 1.
   std::size_t right_label = 0;
   std::vector<std::size_t> widths;  ///< Of each cell's text, in the cuts that have cells.
+  bool is_of_values = false;        ///< Its squares are entries of a matrix, such as 1.0 or True.
 
   bool is_all_squares() const { return stranger.empty() && !cells.empty(); }
 };

@@ -16,7 +16,13 @@ void expect_clean(const std::vector<std::string>& files) {
 }
 
 void expect_refusal(const std::string& file, const std::string& start) {
-  EXPECT_EQ(read_or_refusal(file).substr(0, start.size()), start) << read_or_refusal(file);
+  EXPECT_EQ(read_or_refusal(file).substr(0, start.size()), start) << file;
+}
+
+void expect_refusals(const std::vector<std::string>& files) {
+  for (const std::string& file : files) {
+    EXPECT_TRUE(read_or_refusal(file).starts_with("line ")) << file;
+  }
 }
 
 std::string utf16(std::u16string_view text, bool big_endian) {
@@ -125,6 +131,7 @@ TEST(Grid, TakesWhatProgramsPrint) {
   const std::string one_queen = ".Q..\n....\n....\n....\n";
   for (const char* file : {
            "1Q2/4/4/4",
+           "1\nFEN: 1Q2/4/4/4\n",
            "[Event \"?\"]\n[FEN \"1Q2/4/4/4 w - - 0 1\"]\n",
            "[[.Q.., ...., ...., ....]]\n",
            "{\"n\": 4, \"board\": [\".Q..\", \"....\", \"....\", \"....\"]}",
@@ -137,6 +144,8 @@ TEST(Grid, TakesWhatProgramsPrint) {
            "|___|_Q_|___|___|\n|___|___|___|___|\n|___|___|___|___|\n|___|___|___|___|\n",
            ".\x1b[31mQ\x1b[0m..\n....\n....\n....\n",
            "----\n.Q..\n....\n....\n....\n----\n",
+           "- [0, 1, 0, 0]\n- [0, 0, 0, 0]\n- [0, 0, 0, 0]\n- [0, 0, 0, 0]\n",
+           "board:\n  - ' Q  '\n  - '    '\n  - '    '\n  - '    '\n",
        }) {
     EXPECT_EQ(read_or_refusal(file), one_queen) << file;
   }
@@ -171,7 +180,6 @@ TEST(Grid, NeverTakesAPartOfTheFileForTheBoard) {
            "X\n- - - -\n- - - -\n- - - -\n- - - -\n",
            "X\n____\n____\n____\n____\n",
            "[None, 'Q', None]\n[None, None, None]\n[None, None, None]\n1\n",
-           "1\nFEN: 1Q2/4/4/4\n",
            "o Q o\n. .\n. .\n.\n",
            ".Q..\n....\n****\n....\n....\n",
            ".Q..\n....\n....\n....\n****\n",
@@ -189,14 +197,8 @@ TEST(Grid, NeverTakesAPartOfTheFileForTheBoard) {
   }
 }
 
-void expect_refusals(const std::vector<std::string>& files) {
-  for (const std::string& file : files) {
-    EXPECT_TRUE(read_or_refusal(file).starts_with("line ")) << file;
-  }
-}
-
 TEST(Grid, TakesATimeOrADateAboveABoardOfDigits) {
-  for (const char* title : {"12:00", "10/10/2010", "2024-01-10", "0.01s"}) {
+  for (const char* title : {"12:00", "10/10/2010", "2024-01-10", "0.01s", "1/10"}) {
     expect_clean({title + "\n0100\n00x0\n0000\nx001\n"s});
   }
   EXPECT_EQ(read_or_refusal("92\n0 1\n0 0\n"), ".Q\n..\n");
@@ -212,6 +214,14 @@ TEST(Grid, TakesAnyTitleAboveASmallBoardThatIsNoPartOfIt) {
   EXPECT_EQ(read_or_refusal("Q\nSolutions: 1\n"), "Q\n");
 }
 
+TEST(Grid, TakesALoneQueenForATitleOnlyAboveASureBoard) {
+  for (const char* title : {"👑\n", "♛\n\n", "  Q\n"}) {
+    expect_clean({title + std::string(kClean), title + "0100\n00x0\n0000\nx001\n"s});
+    expect_refusals({title + ".\n"s, title + "xxx\nxQx\nxxx\n"s, std::string(kClean) + title});
+  }
+  expect_clean({"1\n0100\n00x0\n0000\nx001\n"});
+}
+
 TEST(Grid, TakesBlankLinesAndLooseSpacingWhereNoSquareIsFree) {
   for (const char* file :
        {" xxx\n xQx\n\n xxx\n\n", "x x x\n\nx Q x\n \nx x x\n", "x x x\nx  Q x\nx x x\n"}) {
@@ -219,6 +229,7 @@ TEST(Grid, TakesBlankLinesAndLooseSpacingWhereNoSquareIsFree) {
   }
   EXPECT_EQ(read_or_refusal("Q x\n \nx x\n"), "Qx\nxx\n");
   EXPECT_EQ(read_or_refusal(" Q \n\n"), "Q\n");
+  EXPECT_EQ(read_or_refusal("\n\nQ\n \n"), "Q\n");
   // Each of these is also a larger board, with spaces for its free squares.
   expect_refusals({"x  x\n\n\nx  x\n", "x x\n\nx x\n", " xxx\n xQx\n xxx\n    \n", " Q\n  \n",
                    "xx x\n xxx\nx xx\n\n"});
@@ -231,21 +242,30 @@ TEST(Grid, NeverTakesAScrapForABoardOfOneSquare) {
   expect_refusals({"♛\nOutput: [[\"X\"]]\n", "♛\nOutput: [[\"\\u00b7\"]]\n",
                    "Solution: [1, 3, 0, 2]\nOutput: [[1]]\n", "Columns: 2 4 1 3\n1\n"});
   expect_refusals({"a b c d\n.", "1 2 3 4\n  Q", "8 8\n."});
+  expect_refusals({"+--+\n|Q |\n", "+--+\n|__|\n+--+\n", " |\n|   |\n+---+\n", " .\n* * *\n"});
+  expect_refusals({"A = [1 0; 0\n 0];\n", "(1)\n", "♛\n1 0o\n", "♛\n.Time: 0.01 s\n"});
+  expect_refusals({"A = [1.00e+0\n0];\n", "0: 1 0\n", "Q\n ?\n", "|  Q|\n| Qnote\n"});
 }
 
 TEST(Grid, NeverTakesLabelsForSquaresOrColumns) {
   expect_refusals({"    a\n 1", " 1  \n   A\n", "    1\nA   *\n", "      0\n0  True"});
-  expect_refusals({"0   x\n1   Q\n", "   0  1\n0  . ", "- ' Q'\n- 'Q '\n",
+  expect_refusals({"0   x\n1   Q\n", "   0  1\n0  . ",
                    "   |  0  1\n---+------\n 0 |     Q\n 1 |  Q   \n",
                    "|   | 0 | 1 |\n|---|---|---|\n| 0 | Q |   |\n",
                    "| (index) | 0 | 1 |\n| 0 | x | . |\n| 0 | x | . |\n| 1 | x | x |\n"});
   expect_refusals({"   0  1  2  3\n", "1\t0\n", " 2 0 1\n   A B\n", "0 1\n note 1 0\n"});
+  expect_refusals({"   0  1  2\n0  0  1 ? 1\n1  0  0  1\n2  0  0  0\n"});
 }
 
 TEST(Grid, NeverTakesALostMarkOrARuleForFreeSquares) {
   expect_refusals({"[x][x]\n[][ ]\n", "| x | x |\n|  | x |\n", "[['', 'x'], ['x', ' ']]"});
   expect_refusal("- - - -\n0 0 1 0\n1 0 0 0\n0 0 0 1\n", "line 1: this may be a rule or a row");
-  expect_refusals({"[1. \n0.]\n[0. 0.]\n"});
+  expect_refusals({"[1. \n0.]\n[0. 0.]\n", "|\nQ|\n", "+---+\n| \nQ |\n+---+\n"});
+  expect_refusal("***\n1 0 0\n0 0 1\n", "line 1: this may be a rule or a row");
+  EXPECT_EQ(read_or_refusal("***\nQ..\n..Q\n"), "xxx\nQ..\n..Q\n");
+  expect_refusals({"[[0.]]\n[[0.]]\n", "[1.0]\n[0.0]\n[0.0]\n"});
+  expect_refusal("1. 1.\n0.", "line 2: the . may be a free square or a decimal point");
+  expect_refusals({".0\n0.0 1.0\n", "., 0.],\n [1., 0., 0.],\n [0., 0., 1.]]\n"});
 }
 
 TEST(Grid, RefusesSymbolsThatMayMeanSomethingElse) {
@@ -274,6 +294,7 @@ TEST(Grid, RefusesWhatIsNoGridForItsTrueReason) {
   expect_refusal("[[0 0 ... 0 0]\n [0 0 ... 0 0]]\n", "line 1: the array was shortened");
   expect_refusal("\xb7Q\n\xb7\xb7\n", "line 1: the byte '\\xb7' is not UTF-8");
   expect_refusal("  a b c\n3   Q  \n2      \n1      \n", "line 2: the blank squares cannot be");
+  expect_refusal("  a b c\n3   Q\n2\n1\n", "line 2: the blank squares cannot be");
 }
 
 TEST(Grid, SurvivesSeededDamage) {
