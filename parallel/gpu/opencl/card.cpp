@@ -68,6 +68,22 @@ cl::Program build(const cl::Context& context, const std::string& source,
   return program;
 }
 
+std::mutex background_mutex;
+std::list<std::future<void>> in_background;
+
+// A driver's compiler makes statics as it runs, which exit() destroys before any older static of
+// ours could wait for it. But exit() begins with its own thread's variables, so the thread that
+// loads the library, nearly always the main one, is given one that waits.
+[[maybe_unused]] const bool kExitWaits = [] {
+  thread_local const struct Waiter {
+    ~Waiter() {
+      const std::lock_guard lock(background_mutex);
+      in_background.clear();
+    }
+  } waiter;
+  return true;
+}();
+
 }  // namespace
 
 bool has_opencl() { return true; }
@@ -84,15 +100,13 @@ std::vector<DeviceInfo> list_devices() {
 }
 
 void run_in_background(std::function<void()> call) {
-  static std::mutex mutex;
-  static std::list<std::future<void>> running;
-  const std::lock_guard lock(mutex);
-  running.remove_if([](const std::future<void>& thread) {
+  const std::lock_guard lock(background_mutex);
+  in_background.remove_if([](const std::future<void>& thread) {
     return thread.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   });
   // The call is destroyed at once, so that it holds none of the driver's objects until exit.
-  running.push_back(std::async(std::launch::async,
-                               [own = std::move(call)]() mutable { std::exchange(own, {})(); }));
+  in_background.push_back(std::async(
+      std::launch::async, [own = std::move(call)]() mutable { std::exchange(own, {})(); }));
 }
 
 std::string describe(const cl::Error& error) {
