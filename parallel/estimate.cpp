@@ -214,14 +214,11 @@ JobEstimate estimate_job(const Job& job, double budget) {
   const Method method = choose_method(job);
   const auto engine = core::make_engine(method.engine, method.board);
   // With no share of the work, devices spend no time on tuning, which would spoil the sample.
-  const auto hire = [&](const core::Engine& counted) {
-    return Workforce(job, method.engine, counted, {.contains = {}, .units = counted.unit_count()},
-                     /*share=*/0);
-  };
-  const Workforce workforce = hire(*engine);
+  const Workforce workforce(job, method.engine, *engine,
+                            {.contains = {}, .units = engine->unit_count()}, /*share=*/0);
   const Estimate time = estimate(
       *engine, workforce.options(), budget, stand_in_for(method.engine, method.board).get(),
-      [&](const core::Engine& stand_in) { return hire(stand_in).options().devices; });
+      [&](const core::Engine& stand_in) { return workforce.open_devices(stand_in, {}); });
   return {.time = time,
           .engine = method.engine,
           .units = engine->unit_count(),

@@ -50,13 +50,17 @@ Backlog Ledger::resume() {
     seconds_before_ = checkpoint.seconds();
     for (const Claim& claim : checkpoint.claims) wanted_[claim.unit] = false;
   }
+  for (UnitId unit = 0; unit < wanted_.size(); ++unit) {
+    if (!job_.shard.contains(unit)) wanted_[unit] = false;
+  }
+  return measure_backlog(job_.stop);
+}
+
+Backlog Ledger::measure_backlog(const std::stop_token& stop) const {
   Backlog backlog{.seconds_spent = seconds_before_};
   for (UnitId unit = 0; unit < wanted_.size(); ++unit) {
-    throw_if_stopped(job_.stop);
-    if (!job_.shard.contains(unit)) {
-      wanted_[unit] = false;
-      continue;
-    }
+    throw_if_stopped(stop);
+    if (!job_.shard.contains(unit)) continue;
     (wanted_[unit] ? backlog.cost_left : backlog.cost_done) += engine_->cost(unit);
     backlog.units_left += wanted_[unit] ? 1 : 0;
   }
@@ -71,7 +75,7 @@ Selection Ledger::wanted(const Backlog& backlog) const {
 void Ledger::count_here() {
   RunOptions options = workforce_->options();
   // Devices are not opened if there is nothing to count, but the progress is still told once.
-  if (worker_count(options) == 0) options.threads = 1;
+  if (worker_count(options) == 0) return report({}, 0);
   options.report = [this](auto units, double cost) { report(units, cost); };
   options.report_only_at_end = is_tiny(job_);
   try {
@@ -125,11 +129,7 @@ bool Ledger::requeue() {
   const std::lock_guard lock(mutex_);
   if (units_left_ == 0) return false;
   wanted_ = awaited_;
-  Backlog backlog{.units_left = units_left_};
-  for (UnitId unit = 0; unit < wanted_.size(); ++unit) {
-    if (wanted_[unit]) backlog.cost_left += engine_->cost(unit);
-  }
-  queue_->refill(wanted(backlog));
+  queue_->refill(wanted(measure_backlog(/*stop=*/{})));  // The next round stops, and saves.
   return true;
 }
 

@@ -55,6 +55,7 @@ class Ledger {
 
  private:
   Backlog resume();
+  Backlog measure_backlog(const std::stop_token& stop) const;
   Selection wanted(const Backlog& backlog) const;
   void report(std::span<const FinishedUnit> units, double cost_in_flight);
 

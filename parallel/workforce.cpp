@@ -49,11 +49,11 @@ Workforce::Workforce(const Job& job, core::EngineKind kind, const core::Engine& 
   require_memory(options_.threads, engine.worker_bytes(),
                  job.gpus ? set_aside(for_devices, allowance) : allowance);
   check_vector_code(job, kind);
-  if (job.gpus) open_devices(engine, {work.contains, share / devices_.size()});
+  if (job.gpus) options_.devices = open_devices(engine, {work.contains, share / devices_.size()});
 }
 
-/// All at once, since each spends seconds on building and checking its kernels.
-void Workforce::open_devices(const core::Engine& engine, const gpu::Workload& workload) {
+Devices Workforce::open_devices(const core::Engine& engine, const gpu::Workload& workload) const {
+  // All at once, since each spends seconds on building and checking its kernels.
   std::vector<std::future<std::unique_ptr<Device>>> opening;
   opening.reserve(devices_.size());
   for (const DeviceInfo& device : devices_) {
@@ -61,7 +61,9 @@ void Workforce::open_devices(const core::Engine& engine, const gpu::Workload& wo
       return gpu::open_device(device, engine, workload, options_.stop);
     }));
   }
-  for (auto& device : opening) options_.devices.push_back(device.get());
+  Devices opened;
+  for (auto& device : opening) opened.push_back(device.get());
+  return opened;
 }
 
 std::vector<std::string> Workforce::device_names() const {

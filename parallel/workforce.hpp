@@ -38,9 +38,10 @@ class Workforce {
       std::span<const FinishedUnit> units,
       const std::function<void(std::span<const FinishedUnit> own, const RunInfo& run)>& take) const;
 
- private:
-  void open_devices(const core::Engine& engine, const gpu::Workload& workload);
+  /// Opens this machine's devices anew. The options hold those for the job's own engine.
+  Devices open_devices(const core::Engine& engine, const gpu::Workload& workload) const;
 
+ private:
   std::vector<DeviceInfo> devices_;
   RunOptions options_;
   std::uint64_t memory_bytes_ = 0;
