@@ -82,11 +82,7 @@ Count merge(const std::vector<std::filesystem::path>& checkpoints,
   const parallel::Checkpoint whole = parallel::read_checkpoints(checkpoints, on_warning);
   const parallel::Summary summary = parallel::summarize(whole);
   const Count sum = whole.sum();
-  if (summary.missing != 0) {
-    throw std::runtime_error("incomplete: " + std::to_string(summary.missing) + " of " +
-                             std::to_string(whole.identity.unit_count) +
-                             " units are missing: " + summary.missing_names);
-  }
+  if (summary.missing != 0) throw std::runtime_error(summary.why_incomplete());
   parallel::require_credible_total(whole.identity, sum);
   return sum;
 }

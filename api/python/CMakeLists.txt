@@ -15,8 +15,10 @@ endif()
 # nanobind compiles its own sources in this folder, and they are not held to our warnings.
 get_directory_property(our_options COMPILE_OPTIONS)
 set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
-# From Python 3.12, one build serves every later version too.
-nanobind_add_module(nqueens_python STABLE_ABI NB_SUPPRESS_WARNINGS native.cpp attendant.cpp)
+# From Python 3.12, one build serves every later version too. Without a domain of its own, our
+# translator of exceptions would also take those of every other nanobind module in the process.
+nanobind_add_module(nqueens_python STABLE_ABI NB_DOMAIN nqueens NB_SUPPRESS_WARNINGS
+                    native.cpp attendant.cpp)
 target_compile_options(nqueens_python PRIVATE ${our_options})
 target_link_libraries(nqueens_python PRIVATE nqueens_cli)
 # Another copy of the library in the process must not take the place of this one's functions.

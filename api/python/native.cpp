@@ -186,5 +186,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   module.def("check_board", check_board);
   module.def("draw_board", draw_board);
   module.def("format_duration", nqueens::cli::format_duration);
+  module.def("format_estimate", nqueens::cli::format_estimate);
+  module.def("format_percent", nqueens::cli::format_percent);
   module.def("format_bytes", nqueens::parallel::format_bytes);
 }

@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "cli/args/options.hpp"
 #include "cli/terminal/output.hpp"
 #include "parallel/checkpoint/lines.hpp"
 #include "parallel/checkpoint/reader.hpp"
@@ -28,6 +29,16 @@ parallel::Checkpoint read_inputs(const Arguments& arguments) {
     checkpoint.drop_run(*run);
   }
   return checkpoint;
+}
+
+void check_unique(const Arguments& arguments, const parallel::Identity& job) {
+  if (!arguments.has(kUnique)) return;
+  if (job.board.is_constrained()) {
+    throw std::invalid_argument("--unique cannot be used with a constrained board's checkpoint");
+  }
+  if (core::turn_of(job.engine)) {
+    throw std::invalid_argument("--unique cannot be used with a checkpoint of --symmetric");
+  }
 }
 
 }  // namespace nqueens::cli

@@ -1,4 +1,4 @@
-// The options that `status`, `merge` and `verify` share.
+// The options of the commands that read checkpoints.
 #pragma once
 
 #include <filesystem>
@@ -18,5 +18,8 @@ std::vector<std::filesystem::path> input_files(const Arguments& arguments);
 
 /// The union of the files, less the dropped runs. Notes any damage on stderr.
 parallel::Checkpoint read_inputs(const Arguments& arguments);
+
+/// Refuses --unique unless the checkpoint's job counts every solution of an empty board.
+void check_unique(const Arguments& arguments, const parallel::Identity& job);
 
 }  // namespace nqueens::cli

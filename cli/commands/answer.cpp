@@ -26,9 +26,8 @@ std::string as_json(const Arguments& arguments, const parallel::Job& job, const 
   if (const auto turn = core::turn_of(result.engine)) json["symmetric"] = core::turn_name(*turn);
   json["engine"] = core::engine_name(result.engine);
   if (answer.was_counted_here) {
-    json["simd"] = core::has_vector_code(result.engine) ? job.simd.name : "scalar";
+    json["simd"] = simd_name(job, result.engine);
     json["threads"] = job.threads;
-    if (job.threads == 0) json["simd"] = parallel::kDeviceRun;
   }
   json["seconds"] = std::round(result.seconds * 1e6) / 1e6;
   if (result.work.vectors != 0) json["vectors"] = result.work.vectors;
@@ -49,6 +48,11 @@ std::string as_text(const Arguments& arguments, const parallel::Job& job, const 
 }
 
 }  // namespace
+
+std::string_view simd_name(const parallel::Job& job, core::EngineKind engine) {
+  if (job.threads == 0) return parallel::kDeviceRun;
+  return core::has_vector_code(engine) ? job.simd.name : "scalar";
+}
 
 void print_answer(const Arguments& arguments, const parallel::Job& job, const Answer& answer) {
   print((arguments.has(kJson) ? as_json : as_text)(arguments, job, answer) + '\n');

@@ -1,4 +1,4 @@
-// nqueens count: the number of solutions. The counting goes on in parallel/job.cpp.
+// nqueens count: the number of solutions. The counting goes on in parallel/count.cpp.
 #include "cli/commands/count.hpp"
 
 #include <fmt/format.h>

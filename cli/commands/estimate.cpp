@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/args/job_options.hpp"
+#include "cli/commands/answer.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/terminal/output.hpp"
 #include "cli/terminal/quantities.hpp"
@@ -31,7 +32,7 @@ void show_estimate(const Arguments& arguments, parallel::Job job) {
   });
   const auto& [time, engine, units, threads, devices, bytes] = found;
   const std::string_view engine_name = core::engine_name(engine);
-  const std::string_view simd = threads == 0 ? parallel::kDeviceRun : job.simd.name;
+  const std::string_view simd = simd_name(job, engine);
 
   if (arguments.has(kJson)) {
     nlohmann::ordered_json json{{"n", job.board.size()},
@@ -53,13 +54,13 @@ void show_estimate(const Arguments& arguments, parallel::Job job) {
   if (threads > 0) {
     workers.push_back(fmt::format("{}, {} thread{}", simd, threads, threads == 1 ? "" : "s"));
   }
-  print(fmt::format(
-      "n = {}: {} engine, {}\n"
-      "time:   {} ({}{} to {})\n"
-      "memory: up to {}\n",
-      job.board.size(), engine_name, fmt::join(workers, ", "), format_duration(time.seconds),
-      time.is_rough ? "rough: " : "", format_duration(time.low_seconds),
-      format_duration(time.high_seconds), parallel::format_bytes(bytes)));
+  print(
+      fmt::format("n = {}: {} engine, {}\n"
+                  "time:   {}\n"
+                  "memory: up to {}\n",
+                  job.board.size(), engine_name, fmt::join(workers, ", "),
+                  format_estimate(time.seconds, time.low_seconds, time.high_seconds, time.is_rough),
+                  parallel::format_bytes(bytes)));
 }
 
 int show_estimates(const Arguments& arguments) {

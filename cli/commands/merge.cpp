@@ -1,8 +1,4 @@
 // nqueens merge: the total of a job's checkpoints, once every unit is there.
-#include <fmt/format.h>
-
-#include <stdexcept>
-
 #include "cli/args/checkpoint_options.hpp"
 #include "cli/args/job_options.hpp"
 #include "cli/commands/answer.hpp"
@@ -26,12 +22,7 @@ int merge(const Arguments& arguments) {
   const int threads = threads_to_use(arguments);
   const parallel::Checkpoint checkpoint = read_inputs(arguments);
   parallel::Job job{.board = checkpoint.identity.board, .threads = threads};
-  if (arguments.has(kUnique) && job.board.is_constrained()) {
-    throw std::invalid_argument("--unique cannot be used with a constrained board's checkpoints");
-  }
-  if (arguments.has(kUnique) && core::turn_of(checkpoint.identity.engine)) {
-    throw std::invalid_argument("--unique cannot be used with checkpoints of --symmetric");
-  }
+  check_unique(arguments, checkpoint.identity);
   const parallel::Summary summary = parallel::summarize(checkpoint);
   const core::Count sum = checkpoint.sum();
   if (summary.missing == 0) parallel::require_credible_total(checkpoint.identity, sum);
@@ -39,8 +30,7 @@ int merge(const Arguments& arguments) {
     parallel::write_copy(*output, checkpoint, input_files(arguments));
   }
   if (summary.missing != 0) {
-    note(fmt::format("incomplete: {} of {} units are missing: {}", summary.missing,
-                     checkpoint.identity.unit_count, summary.missing_names));
+    note(summary.why_incomplete());
     return kIncomplete;
   }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "cli/args/checkpoint_options.hpp"
 #include "cli/args/job_options.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/count.hpp"
@@ -57,12 +58,7 @@ parallel::Job read_job(const std::string& file, Arguments& arguments) {
     throw std::invalid_argument(fmt::format(
         "{} names no job yet; start one with 'nqueens count N --checkpoint FILE'", file));
   }
-  if (arguments.has(kUnique) && checkpoint->identity.board.is_constrained()) {
-    throw std::invalid_argument("--unique cannot be used with a constrained board's checkpoint");
-  }
-  if (arguments.has(kUnique) && core::turn_of(checkpoint->identity.engine)) {
-    throw std::invalid_argument("--unique cannot be used with a checkpoint of --symmetric");
-  }
+  check_unique(arguments, checkpoint->identity);
   if (!arguments.has(kShard)) {
     if (const auto shard = recorded_shard(*checkpoint, file)) arguments.add(kShard, shard->name());
   }

@@ -5,10 +5,26 @@
 #include <cmath>
 
 namespace nqueens::cli {
+namespace {
+
+constexpr double kDay = 24 * 3600;
+constexpr double kYear = 365.25 * kDay;
+
+std::string format_roughly(double seconds) {
+  const auto in_units = [&](double unit, std::string_view name) {
+    const double step = std::pow(10, std::floor(std::log10(seconds / unit)));
+    return fmt::format("{:.15g} {}", std::round(seconds / unit / step) * step, name);
+  };
+  if (seconds >= 2 * kYear) return in_units(kYear, "years");
+  if (seconds >= 2 * kDay) return in_units(kDay, "days");
+  if (seconds >= 3600) return in_units(3600, "h");
+  if (seconds >= 60) return in_units(60, "min");
+  return seconds >= 0.001 ? in_units(1, "s") : format_duration(seconds);
+}
+
+}  // namespace
 
 std::string format_duration(double seconds) {
-  constexpr double kDay = 24 * 3600;
-  constexpr double kYear = 365.25 * kDay;
   if (seconds < 0.001) return "under 1 ms";
   if (seconds < 9.95) return fmt::format("{:.2g} s", seconds);
   if (seconds >= 100 * kYear) return fmt::format("{:.0f} years", seconds / kYear);
@@ -19,6 +35,13 @@ std::string format_duration(double seconds) {
   if (whole >= 3600) return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
   if (whole >= 60) return fmt::format("{} min {} s", whole / 60, whole % 60);
   return fmt::format("{} s", whole);
+}
+
+std::string format_estimate(double seconds, double low_seconds, double high_seconds,
+                            bool is_rough) {
+  const auto format = is_rough ? format_roughly : format_duration;
+  return fmt::format("{} ({}{} to {})", format(seconds), is_rough ? "rough: " : "",
+                     format(low_seconds), format(high_seconds));
 }
 
 std::string format_amount(double amount) {

@@ -8,6 +8,9 @@ namespace nqueens::cli {
 /// As in "0.25 s", "42 s", "3 min 20 s", "5 h 2 min", "12 days" and "3.5 years".
 std::string format_duration(double seconds);
 
+/// As in "42 s (35 s to 50 s)". A rough one keeps a single digit: "3 h (rough: 1 h to 10 h)".
+std::string format_estimate(double seconds, double low_seconds, double high_seconds, bool is_rough);
+
 /// As in "950" and "1.25 G".
 std::string format_amount(double amount);
 

@@ -42,6 +42,11 @@ std::string name_missing(const std::vector<bool>& is_missing, std::uint64_t modu
 
 }  // namespace
 
+std::string Summary::why_incomplete() const {
+  return "incomplete: " + std::to_string(missing) + " of " + std::to_string(done + missing) +
+         " units are missing: " + missing_names;
+}
+
 Summary summarize(const Checkpoint& checkpoint, const Shard& shard) {
   const auto engine = engine_for(checkpoint.identity);
   std::vector<bool> is_missing(engine->unit_count(), true);

@@ -18,6 +18,9 @@ struct Summary {
 
   /// As in "3, 7, 10-20, ... (in shards 0, 3 of 4)". Empty if no unit is missing.
   std::string missing_names{};
+
+  /// The message for a user who wanted a total.
+  std::string why_incomplete() const;
 };
 
 /// Of the shard's units only. Throws std::invalid_argument if this program does not know the

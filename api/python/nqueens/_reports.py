@@ -25,8 +25,7 @@ class Progress:
     solutions_per_second: float
 
     def __str__(self) -> str:
-        # Rounded down, so that only a finished count shows 100%.
-        done = f"{int(self.fraction * 1000) / 10}% in {_native.format_duration(self.seconds)}"
+        done = f"{_native.format_percent(self.fraction)} in {_native.format_duration(self.seconds)}"
         if not self.seconds_left:
             return done
         return f"{done}, {_native.format_duration(self.seconds_left)} left"
@@ -49,10 +48,9 @@ class Estimate:
     is_rough: bool
 
     def __str__(self) -> str:
-        time, low, high = map(_native.format_duration,
-                              (self.seconds, self.seconds_low, self.seconds_high))
-        return (f"{time} ({'rough: ' if self.is_rough else ''}{low} to {high}), "
-                f"in up to {_native.format_bytes(self.memory_bytes)}")
+        time = _native.format_estimate(self.seconds, self.seconds_low, self.seconds_high,
+                                       self.is_rough)
+        return f"{time}, in up to {_native.format_bytes(self.memory_bytes)}"
 
 
 @dataclass(frozen=True)
