@@ -1,5 +1,17 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+find_program(NQUEENS_PYTHON python3 HINTS /usr/bin)
+
+# add_python_tests(PREFIX PYTHON [VARIABLE=VALUE...]): a test of each *_test.py in this folder.
+function(add_python_tests prefix python)
+  set(environment NQUEENS_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} ${ARGN})
+  file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.py)
+  foreach(module IN LISTS modules)
+    add_test(NAME ${prefix}.${module} COMMAND ${python} -B -m unittest --buffer ${module}
+             WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+    set_tests_properties(${prefix}.${module} PROPERTIES ENVIRONMENT "${environment}")
+  endforeach()
+endfunction()
 
 add_subdirectory(core)
 add_subdirectory(parallel)

@@ -12,10 +12,4 @@ if(NOT tools_python)
   return()
 endif()
 
-file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.py)
-foreach(module IN LISTS modules)
-  add_test(NAME bench.${module} COMMAND ${tools_python} -B -m unittest --buffer ${module}
-           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(bench.${module} PROPERTIES ENVIRONMENT
-    "PYTHONPATH=${PROJECT_SOURCE_DIR}/bench/tools;NQUEENS_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-endforeach()
+add_python_tests(bench ${tools_python} PYTHONPATH=${PROJECT_SOURCE_DIR}/bench/tools)

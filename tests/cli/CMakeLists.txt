@@ -10,13 +10,6 @@ add_executable(cli_tests ${sources})
 target_link_libraries(cli_tests PRIVATE nqueens_cli nqueens_test_process GTest::gtest_main)
 gtest_discover_tests(cli_tests DISCOVERY_MODE PRE_TEST)
 
-find_program(PYTHON python3)
-if(PYTHON)
-  add_test(NAME SearchUnits.FollowTheDocs
-           COMMAND ${PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/search_units_test.py
-                   $<TARGET_FILE:nqueens_command> ${PROJECT_SOURCE_DIR}/docs)
-endif()
-
 if(TARGET nqueens_mpi_command AND MPIEXEC_EXECUTABLE)
   add_subdirectory(mpi)
 endif()

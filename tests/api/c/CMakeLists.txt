@@ -11,10 +11,7 @@ add_test(NAME C.FromC99 COMMAND c_tests)
 test_examples(c c nqueens::c)
 
 # An ordinary Python cannot load a library that was built with a sanitizer.
-find_program(NQUEENS_PYTHON python3 HINTS /usr/bin)
 if(NQUEENS_PYTHON AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize)
-  add_test(NAME C.FromCtypes COMMAND ${NQUEENS_PYTHON} -B -m unittest ctypes_test
-           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(C.FromCtypes PROPERTIES ENVIRONMENT
-                       "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:nqueens_c>:$ENV{LD_LIBRARY_PATH}")
+  add_python_tests(C ${NQUEENS_PYTHON}
+                   "LD_LIBRARY_PATH=$<TARGET_FILE_DIR:nqueens_c>:$ENV{LD_LIBRARY_PATH}")
 endif()

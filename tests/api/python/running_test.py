@@ -3,6 +3,7 @@
 import contextlib
 import importlib.util
 import io
+import json
 import os
 import signal
 import sys
@@ -75,6 +76,14 @@ class InterruptTest(InScratchFolder):
     def test_ctrl_c_ends_a_count_that_would_take_days(self) -> None:
         press_ctrl_c_once(Path("q28.txt").exists)
         self.assertRaises(KeyboardInterrupt, nqueens.count, 28, threads=1, checkpoint="q28.txt")
+
+    def test_ctrl_c_leaves_a_sound_checkpoint_that_nothing_holds(self) -> None:
+        press_ctrl_c_once(lambda: has_units("q22.txt"))
+        self.assertRaises(KeyboardInterrupt, nqueens.count, 22, threads=1, checkpoint="q22.txt")
+        done = python("-m", "nqueens", "status", "q22.txt", "--json")
+        status = json.loads(done.stdout)
+        self.assertEqual((done.stderr, status["done"] > 0, status["complete"]), ("", True, False))
+        self.assertFalse(status["running"])
 
     def test_an_interrupted_count_resumes(self) -> None:
         def interrupt(_: nqueens.Progress) -> None:

@@ -85,7 +85,7 @@ TEST(Tightest, ReportsRoughlyHowFarItIs) {
 }
 
 // Checkpoints depend on the list. These figures come from the Python in docs/search-units.md, and
-// tests/cli/search_units_test.py compares smaller lists with it unit by unit.
+// tests/docs/search_units_test.py compares smaller lists with it unit by unit.
 TEST(Tightest, UnitsArePinned) {
   const auto units = [](int n, int share_open) {
     const auto is_open = [&](int r, int c) {

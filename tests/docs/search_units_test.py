@@ -1,19 +1,18 @@
-"""The Python in the docs' specifications gives the counts that checkpoints record, unit by unit.
+"""The Python in the docs' specifications gives the counts that checkpoints record, unit by unit."""
 
-Arguments: the command, and the docs folder.
-"""
 import random
 import re
 import subprocess
-import sys
 import tempfile
 import unittest
+from os import environ
 from pathlib import Path
 
-COMMAND, DOCS = sys.argv[1:3]
+COMMAND = Path(environ["NQUEENS_BIN"], "nqueens")
+DOCS = Path(__file__).parents[2] / "docs"
 SPEC = {}
 for page in ("bitboard-units.md", "search-units.md"):
-    for code in re.findall(r"```python\n(.*?)```", Path(DOCS, page).read_text(), re.S):
+    for code in re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.S):
         exec(code, SPEC)
 
 
@@ -67,7 +66,3 @@ class Specifications(unittest.TestCase):
         ]:
             options = ["--symmetric", name]
             self.check(n, squares, SPEC["turn_units"](n, squares, quarter_turns), options, options)
-
-
-if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1])
