@@ -3,6 +3,10 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
+# All that must be built before installing, which is far less than the tests.
+add_custom_target(nqueens_installable)
+add_dependencies(nqueens_installable nqueens_parallel)
+
 set_target_properties(nqueens_parallel PROPERTIES OUTPUT_NAME nqueens EXPORT_NAME nqueens)
 set_target_properties(nqueens_core PROPERTIES EXPORT_NAME core)
 install(TARGETS nqueens_parallel nqueens_core EXPORT nqueens
@@ -10,6 +14,7 @@ install(TARGETS nqueens_parallel nqueens_core EXPORT nqueens
 if(TARGET nqueens_c)
   set_target_properties(nqueens_c PROPERTIES EXPORT_NAME c INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS nqueens_c EXPORT nqueens INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  add_dependencies(nqueens_installable nqueens_c)
   set(c_module nqueens-c)
 endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/api/include/ TYPE INCLUDE)
@@ -47,6 +52,7 @@ foreach(command nqueens_command nqueens_mpi_command nqueens-bench)
     # Libraries outside the system's folders, as conda's are, must still be found once installed.
     set_target_properties(${command} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     install(TARGETS ${command})
+    add_dependencies(nqueens_installable ${command})
   endif()
 endforeach()
 if(TARGET nqueens_command)

@@ -122,6 +122,15 @@ choose_test_flags() {
   fi
 }
 
+# share_objects FOLDER: lets builds of any copy of the source in FOLDER reuse each other's objects.
+# Paths are compared relative to the build's folder, which must be directly under its copy's root.
+share_objects() {
+  require_packages ccache
+  export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$1
+  export CCACHE_DIR=${CCACHE_DIR:-$root/build-ccache}
+  export CCACHE_DEPEND=1 # A miss then costs no run of the preprocessor.
+}
+
 # run_tests DIR [CTEST_ARG...]
 run_tests() {
   ctest --test-dir "$1" --parallel "$cores" --output-on-failure --no-tests=error "${@:2}"
