@@ -28,8 +28,9 @@ inline double cpu_seconds() {
 }
 // Makes its scope slower by a share. Like a cache miss, it is not there under valgrind.
 struct Stall {
-  double share, start = cpu_seconds();
+  double share, start = share > 0 ? cpu_seconds() : 0;
   ~Stall() {
+    if (share == 0) return;
     const double end = start + (cpu_seconds() - start) * (1 + share);
     while (!RUNNING_ON_VALGRIND && cpu_seconds() < end) continue;
   }
@@ -91,9 +92,11 @@ def _in_every_tile(code: str, measure: str) -> Fault:
 
 # By trial. A trial's faults can be planted together, since each has a case that it alone slows.
 FAULTS = {
+    # A small board's joins are so short that reading the clock would add far more than a tenth.
     "stall": [
         _at_start("core/split/dense/dense_join.cpp", "dense_join",
-                  "const planted::Stall stall{0.1};", "dense_join", "time")],
+                  "const planted::Stall stall{join.row_length > 100 ? 0.1 : 0};",
+                  "dense_join", "time")],
     "kernels": [
         _in_kernel("bitboard/scalar", "search_scalar", "bitboard/scalar"),
         _in_kernel("bitboard/lanes", "search_in_lanes", f"bitboard/{VECTOR}"),

@@ -112,11 +112,11 @@ def _load(results: Results) -> list[str]:
     averages = results.context.get("load_avg")
     first = averages[0] if isinstance(averages, list) and averages else ""
     return [f"{statistics.mean(loads):.2f} CPUs, at most {max(loads):.2f}" if loads else "",
-            f"{first:.3g}" if isinstance(first, float) else str(first)]
+            f"{first:.3g}" if isinstance(first, (int, float)) else ""]
 
 
 def runs_table(runs: Mapping[str, Results]) -> str:
     """Where, when and beside what other work each run was made."""
-    rows = [[label, *(str(results.context.get(key, "")) for key in CONTEXT.values()),
+    rows = [[label, *(str(results.context.get(key) or "") for key in CONTEXT.values()),
              *_load(results)] for label, results in runs.items()]
     return markdown_table(["run", *CONTEXT, "other load", "load average before"], rows)

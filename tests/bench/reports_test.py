@@ -76,6 +76,8 @@ class ReportTest(ToolTest):
         rows = repetitions("a", 1, 1, other_load=0) + repetitions("b", 1, other_load=1.5)
         text = self.report(self.save("run.json", rows, load_avg=[0.754883, 9, 9]))
         self.assertIn("| run | 0.50 CPUs, at most 1.50 | 0.755 |", text)
+        text = self.report(self.save("run.json", rows, load_avg=[None], cpu=None))
+        self.assertIn("| run | 0.50 CPUs, at most 1.50 |\n", text)
 
     def test_an_engine_has_one_line_on_the_instruction_set_that_a_count_would_use(self) -> None:
         rows = (count("split/sse4", 8, 92, 1) + count("split/avx2", 8, 92, 2) +
