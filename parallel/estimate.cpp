@@ -97,14 +97,14 @@ Survey survey(const core::Engine& engine, const Sample& sample, const RunOptions
     throw_if_stopped(options.stop);
     return stopwatch.seconds() > budget * kOvertime;
   };
+  const core::Team team = engine.team(options.worker, options.threads);
   std::atomic<std::size_t> next = 0;
   std::atomic<double> cost_probed = 0;  // A short count needs no more time than it would take.
   const auto run_probes = [&] {
     std::vector<Timing> timings;
     if (next > 0 && stopwatch.seconds() > budget) return timings;  // It had to wait for a thread.
     const std::unique_ptr<DeviceWorker> worker =
-        device != nullptr ? device->worker()
-                          : std::make_unique<ThreadAsDevice>(engine.worker(options.worker));
+        device != nullptr ? device->worker() : std::make_unique<ThreadAsDevice>(team());
     for (std::size_t i = next++; i < kProbes; i = next++) {
       const ProbePlan plan{.position = sample.positions[i],
                            .enough_seconds = budget / kProbesPerThread,

@@ -7,6 +7,7 @@
 #include "parallel/checkpoint/total.hpp"
 #include "parallel/schedule/auditor.hpp"
 #include "parallel/schedule/cancel.hpp"
+#include "parallel/schedule/machine_share.hpp"
 
 namespace nqueens::parallel {
 namespace {
@@ -22,6 +23,7 @@ std::optional<Journal> open_journal(const Job& job) {
 
 Ledger::Ledger(const Job& job, int machines)
     : job_(job),
+      is_in_cluster_(machines > 1),
       journal_(open_journal(job)),
       method_(choose_method(job, journal_ ? journal_->engine() : std::nullopt)),
       engine_(core::make_engine(method_.engine, method_.board)) {
@@ -78,8 +80,10 @@ void Ledger::count_here() {
   if (worker_count(options) == 0) return report({}, 0);
   options.report = [this](auto units, double cost) { report(units, cost); };
   options.report_only_at_end = is_tiny(job_);
+  MachineShare share([this](int count) { return queue_->take_batches(count); },
+                     is_in_cluster_ ? worker_count(options) : 1);
   try {
-    const RunResult result = run(*engine_, *queue_, options);
+    const RunResult result = run(*engine_, share, options);
     const std::lock_guard lock(mutex_);
     work_ += result.work;
     audit_ += result.audit;

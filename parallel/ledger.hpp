@@ -25,7 +25,7 @@ class Ledger {
   Ledger(const Job& job, int machines);
 
   Identity identity() const { return identify(method_.board, method_.engine, *engine_); }
-  UnitSource& queue() { return *queue_; }
+  UnitQueue& queue() { return *queue_; }
 
   /// Counts on this machine until the queue is empty. Saves the checkpoint if it has to throw,
   /// which is a DeviceFailure if no worker is left here.
@@ -60,6 +60,7 @@ class Ledger {
   void report(std::span<const FinishedUnit> units, double cost_in_flight);
 
   const Job& job_;
+  const bool is_in_cluster_;
   Stopwatch stopwatch_;
   std::optional<Journal> journal_;  ///< Empty with no checkpoint, or nothing to add to it.
   Method method_;

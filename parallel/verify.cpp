@@ -28,7 +28,7 @@ bool recount(const Checkpoint& checkpoint, const core::Engine& engine,
              const std::set<UnitId>& units, const VerifyOptions& options,
              std::optional<double> most_seconds, Verdict& verdict) {
   const auto threads = static_cast<int>(std::clamp<UnitId>(units.size(), 1, options.threads));
-  require_memory(threads, engine.worker_bytes());
+  require_memory(threads, [&](int checkers) { return checkers * engine.worker_bytes(); });
 
   TimedChecker checker(engine);
   if (options.on_forecast || most_seconds) {

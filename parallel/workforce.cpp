@@ -42,11 +42,12 @@ Workforce::Workforce(const Job& job, core::EngineKind kind, const core::Engine& 
   // The auditor is one more worker on the CPU.
   const std::uint64_t for_devices =
       job.gpus ? engine.worker_bytes() + devices_.size() * gpu::host_bytes(job.board.size()) : 0;
-  memory_bytes_ = memory_needed(options_.threads, engine.worker_bytes()) + for_devices;
+  memory_bytes_ =
+      memory_needed(options_.threads, engine.team_bytes(options_.threads)) + for_devices;
   if (work.units == 0 || is_tiny(job)) return;
 
   const MemoryAllowance allowance = memory_allowance("/", job.processes_on_node);
-  require_memory(options_.threads, engine.worker_bytes(),
+  require_memory(options_.threads, std::bind_front(&core::Engine::team_bytes, &engine),
                  job.gpus ? set_aside(for_devices, allowance) : allowance);
   check_vector_code(job, kind);
   if (job.gpus) options_.devices = open_devices(engine, {work.contains, share / devices_.size()});

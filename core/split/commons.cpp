@@ -11,8 +11,17 @@ struct Budget {
 
 Budget budget_for(int n, int workers) {
   const std::size_t lists = n <= 18 ? 16 : n <= 22 ? 64 : n <= 24 ? 128 : 512;
-  const std::size_t rest = n <= 18 ? 16 : n <= 22 ? 48 : n <= 24 ? 96 : n <= 28 ? 448 : 1536;
-  return {lists * workers, rest * workers};
+  const std::size_t rest = n <= 18   ? 16
+                           : n <= 22 ? 48
+                           : n <= 24 ? 96
+                           : n <= 26 ? 320
+                           : n <= 28 ? 448
+                                     : 1536;
+  if (workers == 0 || !Commons::needs_close_workers(n)) return {lists * workers, rest * workers};
+  // Each further worker wants mostly the same lists. But malloc gives a forgotten list's memory
+  // back only to the thread that made it, so as much again may lie idle.
+  const std::size_t further_lists = lists / 4 * (workers - 1);
+  return {lists + further_lists, rest * workers + further_lists};
 }
 
 constexpr std::size_t kMegabyte = std::size_t{1} << 20;

@@ -29,6 +29,11 @@ class Commons {
  public:
   Commons(const Board& board, Simd simd, int workers, const Overrides& overrides = {});
 
+  /// Whether the workers should count the same family at the same time. On a smaller board a plan
+  /// takes about as long as a unit, and workers that reached it together would each lose that time.
+  /// On a larger one, that is a small price for sharing the lists.
+  static bool needs_close_workers(int n) { return n > 22; }
+
   /// An upper bound on the memory that this many workers and their commons use.
   static std::size_t most_bytes(int n, int workers);
 

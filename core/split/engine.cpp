@@ -86,10 +86,9 @@ UnitId SplitEngine::unit_at(UnitId position) const {
 
 std::uint64_t SplitEngine::family_of(UnitId unit) const { return range_of(first_units_, unit); }
 
-// Up to n = 22 a family's plan takes about as long as one of its units, so workers that reached it
-// together would lose that time each. Beyond, that is a small price for sharing the lists.
 UnitId SplitEngine::longest_batch() const {
-  return board_.size() <= 22 ? unit_count() : board_.size() <= 24 ? 8 : 4;
+  if (!Commons::needs_close_workers(board_.size())) return unit_count();
+  return board_.size() <= 24 ? 8 : 4;
 }
 
 std::unique_ptr<Worker> SplitEngine::worker(const WorkerOptions& options) const {

@@ -104,19 +104,19 @@ MemoryAllowance memory_allowance(const std::filesystem::path& root, int processe
   return allowance;
 }
 
-std::uint64_t memory_needed(int threads, std::uint64_t worker_bytes) {
-  return kProcessBytes + threads * (worker_bytes + kThreadBytes);
+std::uint64_t memory_needed(int threads, std::uint64_t team_bytes) {
+  return kProcessBytes + threads * kThreadBytes + team_bytes;
 }
 
-void require_memory(int threads, std::uint64_t worker_bytes, const MemoryAllowance& allowance) {
+void require_memory(int threads, const TeamBytes& team_bytes, const MemoryAllowance& allowance) {
+  const auto needed = [&](int some) { return memory_needed(some, team_bytes(some)); };
   int fitting = threads;
-  while (fitting > 0 && memory_needed(fitting, worker_bytes) > allowance.bytes) --fitting;
+  while (fitting > 0 && needed(fitting) > allowance.bytes) --fitting;
   if (fitting == threads) return;
-  throw std::runtime_error("not enough memory: " + threads_text(threads) + " may need " +
-                           format_bytes(memory_needed(threads, worker_bytes)) + ", and " +
-                           allowance.reason + " allows " + format_bytes(allowance.bytes) + "; " +
-                           (fitting == 0 ? "not even one thread" : threads_text(fitting)) +
-                           " would fit");
+  throw std::runtime_error(
+      "not enough memory: " + threads_text(threads) + " may need " + format_bytes(needed(threads)) +
+      ", and " + allowance.reason + " allows " + format_bytes(allowance.bytes) + "; " +
+      (fitting == 0 ? "not even one thread" : threads_text(fitting)) + " would fit");
 }
 
 std::string format_bytes(std::uint64_t bytes) {

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -36,12 +37,15 @@ std::vector<int> share_cpus(const std::vector<std::vector<int>>& cpus,
 /// two are split equally among this many processes.
 MemoryAllowance memory_allowance(const std::filesystem::path& root = "/", int processes = 1);
 
+/// The memory that the workers of some number of threads may need together.
+using TeamBytes = std::function<std::uint64_t(int threads)>;
+
 /// Throws std::runtime_error, naming the number of threads that would fit, unless these do.
-void require_memory(int threads, std::uint64_t worker_bytes,
+void require_memory(int threads, const TeamBytes& team_bytes,
                     const MemoryAllowance& allowance = memory_allowance());
 
-/// The memory that a count with these threads may need.
-std::uint64_t memory_needed(int threads, std::uint64_t worker_bytes);
+/// The memory that a count with these threads may need, if their workers need this much together.
+std::uint64_t memory_needed(int threads, std::uint64_t team_bytes);
 
 /// As in "640 MB" or "1.5 GB", in powers of 1024.
 std::string format_bytes(std::uint64_t bytes);

@@ -11,12 +11,12 @@ inline constexpr int kLeader = 0;
 enum class Tag {
   // To a follower.
   kJob,      ///< A checkpoint header, an instruction set, a shard, threads and devices.
-  kUnits,    ///< Their numbers, or none if none is left.
+  kUnits,    ///< Their numbers, a line for each batch, or none if none is left.
   kAgain,    ///< The queue has units of the same job again.
   kDismiss,  ///< There are no more jobs.
 
   // To the leader.
-  kAsk,      ///< A worker wants units.
+  kAsk,      ///< How many batches it wants.
   kLines,    ///< Checkpoint lines, all of one run.
   kWarning,  ///< For the user.
 

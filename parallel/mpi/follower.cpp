@@ -6,21 +6,27 @@
 #include "parallel/checkpoint/lines.hpp"
 #include "parallel/mpi/cluster.hpp"
 #include "parallel/schedule/auditor.hpp"
+#include "parallel/schedule/machine_share.hpp"
 #include "parallel/workforce.hpp"
 
 namespace nqueens::parallel::mpi {
 namespace {
 
 /// The line to the leader, which all of a node's threads share.
-class Uplink : public UnitSource {
+class Uplink {
  public:
   explicit Uplink(Channel& channel) : channel_(channel) {}
 
-  std::vector<core::UnitId> take() override {
+  std::vector<Batch> take_batches(int count) {
     const std::lock_guard lock(mutex_);
-    channel_.send(kLeader, Tag::kAsk);
-    std::istringstream numbers(channel_.receive().text);
-    return {std::istream_iterator<core::UnitId>(numbers), {}};
+    channel_.send(kLeader, Tag::kAsk, std::to_string(count));
+    std::istringstream lines(channel_.receive().text);
+    std::vector<Batch> batches;
+    for (std::string line; std::getline(lines, line);) {
+      std::istringstream numbers(line);
+      batches.push_back(Batch(std::istream_iterator<core::UnitId>(numbers), {}));
+    }
+    return batches;
   }
 
   void send(Tag tag, const std::string& text = "") {
@@ -73,7 +79,9 @@ class Shift {
     };
     options.on_warning = [this](const std::string& text) { leader_.send(Tag::kWarning, text); };
     const ThreadLimit limit(options.threads);
-    return run(*engine_, leader_, options).audit;
+    MachineShare share([this](int count) { return leader_.take_batches(count); },
+                       worker_count(options));
+    return run(*engine_, share, options).audit;
   }
 
  private:

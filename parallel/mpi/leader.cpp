@@ -96,7 +96,8 @@ class Leader::Count {
 
   void answer(const Message& message) {
     const auto& [rank, tag, text] = message;
-    if (tag == Tag::kAsk) return leader_.channel_.send(rank, Tag::kUnits, next_units());
+    if (tag == Tag::kAsk)
+      return leader_.channel_.send(rank, Tag::kUnits, next_batches(std::stoi(text)));
     if (tag == Tag::kLines) return add_lines(rank, text);
     if (tag == Tag::kWarning) return warn(from_rank(rank, text));
 
@@ -114,9 +115,12 @@ class Leader::Count {
     ledger_.add_audit(audit);
   }
 
-  std::string next_units() {
+  std::string next_batches(int count) {
     std::string text;
-    for (const core::UnitId unit : ledger_.queue().take()) text += std::to_string(unit) + ' ';
+    for (const Batch& batch : ledger_.queue().take_batches(count)) {
+      for (const core::UnitId unit : batch) text += std::to_string(unit) + ' ';
+      text += '\n';
+    }
     return text;
   }
 

@@ -2,7 +2,9 @@
 //
 // A worker gains much by counting neighbours one after another, but a thread that takes many units
 // just before the end leaves the others idle. So a batch is a fixed part of the cost that is left:
-// long at first, and one unit at the end.
+// long at first, and one unit at the end. Where it can, it ends with a family, which would
+// otherwise be prepared twice: for the start of the next batch now, and for the end of this one
+// later.
 #pragma once
 
 #include <functional>
@@ -13,13 +15,15 @@
 
 namespace nqueens::parallel {
 
+using Batch = std::vector<core::UnitId>;
+
 /// Where threads get their units. Any number of them may call it at once.
 class UnitSource {
  public:
   virtual ~UnitSource() = default;
 
   /// The next units for one thread. Empty when none is left.
-  virtual std::vector<core::UnitId> take() = 0;
+  virtual Batch take() = 0;
 };
 
 /// Some of an engine's units.
@@ -49,12 +53,17 @@ class UnitQueue : public UnitSource {
   UnitQueue(const core::Engine& engine, Crew crew);  ///< Of every unit.
   UnitQueue(const core::Engine& engine, Crew crew, Selection wanted);
 
-  std::vector<core::UnitId> take() override;
+  Batch take() override;
+
+  /// This many batches that follow each other, or as many as are left.
+  std::vector<Batch> take_batches(int count);
 
   /// Starts again, with other units.
   void refill(Selection wanted);
 
  private:
+  Batch next_batch();
+
   const core::Engine& engine_;
   const Limits limits_;
 

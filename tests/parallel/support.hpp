@@ -80,6 +80,8 @@ struct FakeEngine : core::Engine {
   core::UnitId unit_count() const override { return units; }
   core::UnitId unit_at(core::UnitId position) const override { return units - 1 - position; }
   double cost(core::UnitId unit) const override { return costs(unit); }
+  std::uint64_t family_of(core::UnitId unit) const override { return unit / family_size; }
+  core::UnitId longest_batch() const override { return batch_limit; }
   std::size_t worker_bytes() const override { return 0; }
   std::unique_ptr<core::Worker> worker(const core::WorkerOptions& options) const override {
     return std::make_unique<FakeWorker>(*this, options.simd);
@@ -89,6 +91,8 @@ struct FakeEngine : core::Engine {
   core::UnitId units;
   Counter counter;
   std::function<double(core::UnitId)> costs = [](core::UnitId) { return 1; };
+  core::UnitId family_size = 1;
+  core::UnitId batch_limit = units;
 };
 
 }  // namespace nqueens::test

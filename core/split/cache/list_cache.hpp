@@ -1,8 +1,9 @@
 // The lists that one worker has borrowed from its team's store, for one colour.
 //
-// The next tile wants much the same lists as this one, so a list is given back only when a whole
-// tile has done without it. Until then the store cannot forget it, and finding it takes no lock. A
-// list for which the store has no room is the worker's own, until a join does without it.
+// The store cannot forget a borrowed list, and finding it again takes no lock. So a list is given
+// back only when the store is short of room, and a whole tile has done without it: the next tile
+// wants much the same lists as this one. A list for which the store has no room is the worker's
+// own, until a join does without it.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +24,11 @@ class ListCache {
   ListCache& operator=(const ListCache&) = delete;
   ~ListCache() { give_back_all_before(tile_ + 1); }
 
-  void start_tile() { give_back_all_before(tile_++); }
+  void start_tile() {
+    if (store_.is_short_of_room()) give_back_all_before(tile_);
+    ++tile_;
+  }
+
   void start_join() { last_unstored_ = std::exchange(unstored_, {}); }
 
   /// The shelf's list for these rows, from `make` if the store has none. It is valid until the next

@@ -73,6 +73,9 @@ class ListStore {
 
   void give_back(const Key& key);
 
+  /// It takes no lock, and so may be out of date.
+  bool is_short_of_room() const { return bytes_ > limit_bytes_ / 4 * 3; }
+
  private:
   struct Entry {
     Key key;
@@ -91,12 +94,12 @@ class ListStore {
   WeakMap<std::pair<std::type_index, Label>, std::uint64_t> labelled_;
   std::atomic<std::uint64_t> shelves_ = 0;
 
-  std::mutex mutex_;  // Guards all below.
+  std::mutex mutex_;  // Guards every change to all below.
   Entries lent_;
   Entries idle_;  // in the order in which they came back
   std::map<Key, Entries::iterator> index_;
   std::size_t lent_bytes_ = 0;
-  std::size_t bytes_ = 0;
+  std::atomic<std::size_t> bytes_ = 0;
 };
 
 }  // namespace nqueens::core::split

@@ -130,12 +130,13 @@ TEST_F(Cgroups, ProcessesShareTheCpusThatTheyHaveInCommonAndTheMemory) {
 TEST(Memory, ARefusalNamesTheThreadsThatWouldFit) {
   const MemoryAllowance allowance{1024 * kMegabyte, "the test"};
   const auto refusal = [&](int threads, std::uint64_t megabytes) {
+    const auto team_bytes = [&](int workers) { return (50 + workers * megabytes) * kMegabyte; };
     return test::message_of<std::runtime_error>(
-        [&] { require_memory(threads, megabytes * kMegabyte, allowance); });
+        [&] { require_memory(threads, team_bytes, allowance); });
   };
   EXPECT_EQ(refusal(3, 300), "nothing was thrown");
   EXPECT_EQ(refusal(8, 300),
-            "not enough memory: 8 threads may need 2.4 GB, and the test allows 1.0 GB; 3 threads "
+            "not enough memory: 8 threads may need 2.5 GB, and the test allows 1.0 GB; 3 threads "
             "would fit");
   EXPECT_TRUE(refusal(2, 2000).ends_with("not even one thread would fit"));
 }

@@ -6,6 +6,7 @@
 
 #include "bench/simulation.hpp"
 #include "parallel/schedule/dealer.hpp"
+#include "parallel/schedule/machine_share.hpp"
 #include "tests/parallel/support.hpp"
 
 namespace nqueens::parallel {
@@ -54,6 +55,52 @@ TEST(UnitQueue, KeepsBatchesShortOnAHugeBoardAndFindsUnitsThatAreFarApart) {
   EXPECT_EQ(UnitQueue(engine, {}).take().size(), 4096);
   UnitQueue sparse(engine, {}, {[](UnitId unit) { return unit % 40000 == 7; }, 3, 1e9});
   EXPECT_EQ(batches_of(sparse), (std::vector<Units>{{80007}, {40007}, {7}}));
+}
+
+TEST(UnitQueue, EndsABatchWithAFamilyUnlessItIsWithinOne) {
+  test::FakeEngine engine = engine_of(3000);
+  engine.family_size = 50;
+  UnitQueue queue(engine, {4});
+  UnitId next = 2999;
+  int of_many_families = 0;
+  for (const Units& batch : batches_of(queue)) {
+    for (const UnitId unit : batch) ASSERT_EQ(unit, next--);
+    if (batch.front() / 50 == batch.back() / 50) continue;
+    EXPECT_EQ(batch.back() % 50, 0);
+    ++of_many_families;
+  }
+  EXPECT_EQ(next + 1, 0);
+  EXPECT_GT(of_many_families, 10);
+}
+
+TEST(UnitQueue, KeepsToTheEnginesLongestBatchUnlessThereAreDevices) {
+  test::FakeEngine engine = engine_of(100000);
+  engine.batch_limit = 4;
+  EXPECT_EQ(UnitQueue(engine, {}).take().size(), 4);
+  EXPECT_EQ(UnitQueue(engine, {.machines = 2}).take().size(), 4);
+  EXPECT_EQ(UnitQueue(engine, {.has_devices = true}).take().size(), 4096);
+  EXPECT_EQ(UnitQueue(engine, {.machines = 2, .has_devices = true}).take().size(), 64);
+}
+
+TEST(MachineShare, GivesAMachinesThreadsNeighboursWhileAnotherDrawsToo) {
+  test::FakeEngine engine = engine_of(1001);
+  engine.batch_limit = 2;
+  UnitQueue queue(engine, {.threads = 2, .machines = 2});
+  const auto draw = [&](int count) { return queue.take_batches(count); };
+  MachineShare small(draw, 2);
+  MachineShare large(draw, 3);
+  std::vector<Units> dealt;
+  for (MachineShare* machine : {&small, &large, &small, &large, &small, &large})
+    dealt.push_back(machine->take());
+  EXPECT_EQ(dealt, (std::vector<Units>{
+                       {1000, 999}, {996, 995}, {998, 997}, {994, 993}, {990, 989}, {992, 991}}));
+
+  std::size_t units = 12;
+  for (MachineShare* machine : {&large, &small}) {
+    for (Units batch = machine->take(); !batch.empty(); batch = machine->take())
+      units += batch.size();
+  }
+  EXPECT_EQ(units, 1001);
 }
 
 TEST(Dealer, GivesAThreadThatRunsOutTheSecondHalfOfTheLongestBatch) {

@@ -84,6 +84,17 @@ TEST_P(Threads, GiveThePublishedTotalWithEveryEngine) {
   }
 }
 
+TEST_P(Threads, ShareTheSplitsListsOnOddEvenAndBlockedBoards) {
+  core::Board blocked(12);
+  blocked.block(3, 4);
+  const auto count = [&](core::EngineKind kind, const core::Board& board) {
+    return run(*core::make_engine(kind, board), {.threads = GetParam()}).sum;
+  };
+  for (const core::Board& board : {core::Board(13), core::Board(14), blocked}) {
+    EXPECT_EQ(count(core::EngineKind::kSplit, board), count(core::EngineKind::kBitboard, board));
+  }
+}
+
 TEST_P(Threads, StopInsideAUnitAndReportWhatWasFinished) {
   std::stop_source stop;
   std::atomic<int> finished = 0;

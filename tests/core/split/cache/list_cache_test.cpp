@@ -56,6 +56,12 @@ TEST_F(ListsOfATeam, MakeRoomOnceATileHasDoneWithoutThem) {
   EXPECT_EQ(run_tile(cache, shelf, 0, 6), 6);
 }
 
+TEST_F(ListsOfATeam, AreNotGivenBackWhileThereIsPlentyOfRoom) {
+  for (const int number : {0, 1, 1, 1}) run_tile(cache, shelf, number, 1);
+  run_tile(other, shelf, 10, 6);
+  EXPECT_EQ(run_tile(other, shelf, 10, 6), 2);
+}
+
 TEST_F(ListsOfATeam, StayWhileAnotherWorkerHasThem) {
   run_tile(cache, shelf, 0, 6);
   run_tile(other, shelf, 0, 2);
