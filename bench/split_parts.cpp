@@ -53,14 +53,6 @@ std::size_t count_dense_queries(Listing& listing) {
   return tails;
 }
 
-std::size_t count_sparse_queries(Listing& listing) {
-  const std::vector<int> moments(listing.sets.size());
-  split::SparseQueries& list = listing.workspace.sparse_queries;
-  split::list_sparse_queries(listing.lattice, listing.index, moments, /*head_queens=*/2,
-                             listing.workspace.tail_lister, no_pulse, list);
-  return list.tails.size();
-}
-
 Case list_case(const std::string& name, decltype(&count_targets) count) {
   const auto prepare = [count]() -> Run {
     split::Lattice lattice(core::Board(kListSize), {kListRows, 0}, 0);
@@ -140,8 +132,7 @@ Case join_case(const std::string& name, split::JoinKind join, core::Simd simd, R
 
 std::vector<Case> list_cases() {
   return {list_case("target_list", count_targets),
-          list_case("dense_query_list", count_dense_queries),
-          list_case("sparse_query_list", count_sparse_queries)};
+          list_case("dense_query_list", count_dense_queries)};
 }
 
 std::vector<Case> join_cases(core::Simd simd) {

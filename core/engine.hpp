@@ -18,8 +18,8 @@ using UnitId = std::uint64_t;
 
 /// What the kernels did: the same on every run, so it can be compared where times cannot.
 struct Work {
-  std::uint64_t nodes = 0;    ///< Placements that a depth-first search visited.
-  std::uint64_t vectors = 0;  ///< Vectors of targets that the joins tested against a query.
+  std::uint64_t nodes = 0;    ///< Partial placements that a search visited.
+  std::uint64_t vectors = 0;  ///< Vectors of targets that the dense join tested against a query.
   std::uint64_t pairs = 0;    ///< Compatible pairs that the sparse join visited.
 
   Work& operator+=(const Work& other) {

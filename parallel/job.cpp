@@ -40,16 +40,14 @@ std::vector<core::Board> boards_to_check(core::EngineKind kind) {
     return {core::Board(9), wide};
   }
   if (kind != core::EngineKind::kSplit) return {core::Board(11), core::Board(12)};
-  // No open board below n = 14 reaches the sparse join, and that one takes 14 ms to check. This row
-  // set gives one colour 13 queens, and has the sparse join find 1,816 pairs in 2 ms.
-  core::Board crowded(19);
-  crowded.keep_row_set(0x7E07F);
-  // Tails of five queens have a kernel of their own. The fixed queens keep this to 2 ms too.
-  core::Board long_tails(20);
-  long_tails.keep_row_set(0xFE07F);
-  long_tails.fix_queen(7, 6);
-  long_tails.fix_queen(9, 10);
-  return {core::Board(12), crowded, long_tails};
+  // The sparse join has a kernel for each number of rows that are left, and n = 12 starts with
+  // four. This row set has lattices of seven rows, and the fixed queens keep it to a millisecond or
+  // two.
+  core::Board crowded(20);
+  crowded.keep_row_set(0xFE07F);
+  crowded.fix_queen(7, 6);
+  crowded.fix_queen(9, 10);
+  return {core::Board(12), crowded};
 }
 
 void check_simd(const core::Engine& small_engine, core::Simd simd) {

@@ -7,6 +7,7 @@ from pathlib import Path
 from errors import Refusal
 
 VECTOR = "(avx2|neon)"  # The instruction sets that valgrind can run.
+IS_LARGE = "commons_->board().size() > 22"  # In a TileCounter.
 KERNEL_RISE = 0.05
 INSTRUCTIONS_PER_LOOP = 100  # The loop's own two included.
 
@@ -102,7 +103,6 @@ FAULTS = {
         _in_kernel("bitboard/lanes", "search_in_lanes", f"bitboard/{VECTOR}"),
         _in_kernel("split/lists/targets", "list_targets", "target_list"),
         _in_kernel("split/dense/dense_queries", "list_dense_queries", "dense_query_list"),
-        _in_kernel("split/sparse/sparse_queries", "list_sparse_queries", "sparse_query_list"),
         _in_kernel("split/dense/dense_join", "dense_join", f"dense_join/{VECTOR}"),
         _in_kernel("split/sparse/sparse_join", "sparse_join", f"sparse_join/{VECTOR}")],
     "symmetry": [
@@ -117,8 +117,8 @@ FAULTS = {
         _at_start("parallel/schedule/runner.cpp", "count_unit",
                   "static std::mutex only_one; const std::lock_guard turn(only_one);",
                   ".*/threads:2", "time")],
-    "large": [_in_every_tile("const planted::Stall stall{board_.size() > 22 ? 0.15 : 0};", "time")],
-    "memory": [_in_every_tile("const planted::Ballast ballast{board_.size() > 22};", "memory")],
+    "large": [_in_every_tile(f"const planted::Stall stall{{{IS_LARGE} ? 0.15 : 0}};", "time")],
+    "memory": [_in_every_tile(f"const planted::Ballast ballast{{{IS_LARGE}}};", "memory")],
     "gpu": [
         Fault("parallel/gpu/plan/settings.hpp", r"int shared_tables = \d+", "int shared_tables = 1",
               "gpu/", "bundles")],

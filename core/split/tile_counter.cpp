@@ -16,7 +16,7 @@ Count TileCounter::count(const Tile& tile, const Poll& poll) {
   const Pulse pulse = [&] { poll(done); };
   if (prepared_for_ != tile.columns) prepare(tile, pulse);
   for (auto& colour : colours_) colour->start_tile();
-  for (auto& tables : set_aside_) tables.clear();  // an abandoned tile may have left some
+  clear_sums();  // an abandoned tile may have left some
   for (auto& row_sets : row_sets_) row_sets.clear();
   for (const Tile::Step& step : tile.steps) {
     row_sets_[0].push_back(step.row_set);
@@ -62,8 +62,8 @@ bool TileCounter::set_aside_before(std::size_t step) {
   for (const int staying : {0, 1}) {
     const Colour& changing = *colours_[1 - staying];
     if (colours_[staying]->holds(row_sets_[staying][step]) && set_aside_[staying].empty() &&
-        !changing.has_carries()) {
-      changing.add_to(set_aside_[1 - staying]);
+        sums_have_room_ && !changing.has_carries()) {
+      sums_have_room_ = changing.add_cells_to(set_aside_[1 - staying]);
       return true;
     }
   }
@@ -71,27 +71,28 @@ bool TileCounter::set_aside_before(std::size_t step) {
 }
 
 /// The sum of products of the current tables, together with those set aside. It takes 128-bit
-/// arithmetic only if some cell has carried.
+/// arithmetic only if some cell has carried, or might.
 Count TileCounter::multiply_out() {
+  const Products& products = plan_->products;
   Count sum = 0;
-  if (colours_[0]->has_carries() || colours_[1]->has_carries()) {
-    std::array<std::vector<std::uint64_t>, 2> wide;
-    for (const int colour : {0, 1}) {
-      wide[colour].assign(set_aside_[colour].begin(), set_aside_[colour].end());
-      colours_[colour]->add_to(wide[colour]);
-    }
-    sum = plan_->products.sum<Count>(wide[0], wide[1]);
-  } else if (!set_aside_[0].empty()) {
-    colours_[0]->add_to(set_aside_[0]);
-    sum = plan_->products.sum<std::uint64_t>(set_aside_[0], colours_[1]->cells());
-  } else if (!set_aside_[1].empty()) {
-    colours_[1]->add_to(set_aside_[1]);
-    sum = plan_->products.sum<std::uint64_t>(colours_[0]->cells(), set_aside_[1]);
+  if (!sums_have_room_ || colours_[0]->has_carries() || colours_[1]->has_carries()) {
+    sum = products.sum<Count>(colours_[0]->counts_plus(set_aside_[0]),
+                              colours_[1]->counts_plus(set_aside_[1]));
   } else {
-    sum = plan_->products.sum<std::uint64_t>(colours_[0]->cells(), colours_[1]->cells());
+    const auto all_cells = [&](int colour) -> std::span<const Cell> {
+      if (set_aside_[colour].empty()) return colours_[colour]->cells();
+      colours_[colour]->add_cells_to(set_aside_[colour]);
+      return set_aside_[colour];
+    };
+    sum = products.sum<std::uint64_t>(all_cells(0), all_cells(1));
   }
-  for (auto& tables : set_aside_) tables.clear();
+  clear_sums();
   return sum;
+}
+
+void TileCounter::clear_sums() {
+  for (auto& tables : set_aside_) tables.clear();
+  sums_have_room_ = true;
 }
 
 }  // namespace nqueens::core::split

@@ -16,7 +16,7 @@ from support import ToolTest
 class CountingTest(ToolTest):
     def test_the_marks_give_the_count_that_callgrind_does(self) -> None:
         program = Program("head", Path(os.environ["NQUEENS_BIN"], "nqueens-gate"))
-        case = "sparse_query_list/n:26"
+        case = "dense_query_list/n:26"
         by_callgrind = int(profile(program, case).rpartition("totals:")[2])
         self.assertAlmostEqual(count_instructions(program, case) / by_callgrind, 1, delta=0.001)
 

@@ -18,11 +18,6 @@
 
 namespace nqueens::core::split {
 
-/// Aligned memory for planes of any width.
-struct alignas(64) CacheLine {
-  std::array<std::uint64_t, 8> words;
-};
-
 struct PackedTargets {
   std::vector<int> depths;          ///< Each bundle's number of layers.
   std::vector<std::uint16_t> sets;  ///< By bundle and track.

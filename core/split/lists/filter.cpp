@@ -54,7 +54,8 @@ HWY_INLINE Plane equal_bytes(Plane a, Plane b) {
 }
 
 /// Copies those of kStepWords words that are in `valid`, and for which `faults` gives zero. Returns
-/// the end of the copy. All the loads come first; bit_queue-inl.hpp says why.
+/// the end of the copy. All the loads come first, because many cloud machines disable speculative
+/// store bypass: no load starts until the address of every earlier store is known.
 template <class Faults>
 HWY_INLINE Word* copy_step(const Word* in, Mask valid, const Faults& faults, Plane added,
                            Word* out) {

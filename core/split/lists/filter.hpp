@@ -18,6 +18,11 @@ namespace nqueens::core::split {
 
 using Word = std::uint64_t;
 
+/// Aligned memory for vectors of any width.
+struct alignas(64) CacheLine {
+  std::array<Word, 8> words;
+};
+
 /// Like std::vector, but kSlack words past its end may be read or written, so that a kernel can
 /// always use whole vectors.
 class WordList {

@@ -24,10 +24,10 @@ void Lattice::sort_middle_first() {
 }
 
 SetIndex::SetIndex(std::span<const Mask> sets, int width)
-    : size_(static_cast<int>(sets.size())),
+    : sets_(sets.begin(), sets.end()),
       numbers_(line_bit(width), kAbsent),
       extensions_(line_bit(width)) {
-  for (int number = 0; number < size_; ++number) {
+  for (int number = 0; number < size(); ++number) {
     numbers_[sets[number]] = static_cast<std::int16_t>(number);
   }
   // In descending order, so that a set's extensions are complete before its subsets are visited.

@@ -82,12 +82,13 @@ class SetIndex {
 
   SetIndex(std::span<const Mask> sets, int width);
 
-  int size() const { return size_; }
+  std::span<const Mask> sets() const { return sets_; }
+  int size() const { return static_cast<int>(sets_.size()); }
   int number_of(Mask set) const { return numbers_[set]; }
   Mask columns_that_extend(Mask columns) const { return extensions_[columns]; }
 
  private:
-  int size_;
+  std::vector<Mask> sets_;
   std::vector<std::int16_t> numbers_;  // a half has at most C(16, 8) = 12870 sets of one size
   std::vector<std::uint16_t> extensions_;
 };

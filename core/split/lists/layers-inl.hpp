@@ -6,7 +6,7 @@
 // matrix of bits that makes a layer, so a layer must serve many queries.
 //
 // Byte shuffles stay within 16-byte blocks, so the targets come out in a shuffled order. Restoring
-// it would take time and gain nothing; word_of_byte and target_of_bit describe it. The scalar code
+// it would take time and gain nothing; word_of_byte describes it. The scalar code
 // has one 64-bit lane and no shuffles, and moves its bytes one by one.
 #if defined(NQUEENS_SPLIT_LAYERS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef NQUEENS_SPLIT_LAYERS_INL
@@ -25,9 +25,8 @@ namespace nqueens::core::split::HWY_NAMESPACE {
 inline constexpr int kLayerTargets = 8 * kPlaneBytes;
 
 /// A pass over the queries tests this many layers, which share the cost of reading each query. With
-/// more, the sparse join's lookups would not fit in the level 1 cache.
+/// more, the lookups would not fit in the level 1 cache.
 inline constexpr int kPassLayers = kPlaneBytes >= 64 ? 1 : 2;
-inline constexpr int kPassTargets = kPassLayers * kLayerTargets;
 
 /// One entry of a lookup: a plane for each layer of a pass.
 using PassPlanes = VectorArray<Plane, kPassLayers>;
@@ -99,9 +98,6 @@ HWY_INLINE void swap_bits(EightPlanes& planes, std::uint8_t low_bits) {
     planes[i] = hn::Xor(planes[i], hn::ShiftLeft<Distance>(differ));
   }
 }
-
-/// Which of a layer's targets a bit of its planes stands for.
-constexpr int target_of_bit(int bit) { return bit % 8 * kPlaneBytes + word_of_byte(bit / 8); }
 
 /// How many planes `slice` writes.
 constexpr int planes_per_layer(TargetFormat format) { return format.padding_bit() / 8 * 8 + 8; }

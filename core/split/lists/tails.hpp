@@ -1,4 +1,4 @@
-// Lists the queries of either join. A query's first queens are its head, and the rest its tail.
+// Lists the queries of the dense join. A query's first queens are its head, and the rest its tail.
 //
 // Searching for the tails again under each head would repeat nearly the same search thousands of
 // times. Instead the placements on the tail's rows are listed once, and each queen of a head

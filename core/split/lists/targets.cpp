@@ -20,11 +20,10 @@ TargetList TargetLister::list_targets(const Lattice& lattice, std::span<const Ma
     longer.clear();
     for (const Mask set : sets_[placed + 1]) {
       if (longer.sets() % kSetsBetweenPulses == 0) pulse();
-      const Target number = placed + 1 == lattice.queens() ? longer.sets() : 0;
       for (Mask rest = set & row.open; rest != 0; rest = without_first(rest)) {
         const Target square = format.diagonals_of(row, first_line(rest));
         filters_.by_bits(shorter.of_set(numbers_[set ^ line_bit(first_line(rest))]), square,
-                         square | number << format.number_shift(), longer.targets);
+                         square, longer.targets);
       }
       longer.end_set();
     }

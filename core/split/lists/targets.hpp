@@ -19,8 +19,8 @@
 
 namespace nqueens::core::split {
 
-/// From the lowest bit: the rising diagonals, the falling diagonals, a bit that only padding has,
-/// and as much of the column set's number as there is room for.
+/// From the lowest bit: the rising diagonals, the falling diagonals, and a bit that only padding
+/// has.
 using Target = Word;
 
 /// Fills lists up to whole vectors. It clashes with every query, so it is never counted.
@@ -38,10 +38,6 @@ class TargetFormat {
   constexpr int lines() const { return lines_; }
   constexpr int diagonals() const { return 2 * lines_ - 1; }  ///< In each direction.
   constexpr int padding_bit() const { return 2 * diagonals(); }
-  constexpr int number_shift() const { return padding_bit() + 1; }
-
-  /// How many column sets the number can tell apart. It is capped at 2^16, more than any list has.
-  int distinct_numbers() const { return 1 << std::min(64 - number_shift(), kMaxHalfWidth); }
 
   Target diagonals_of(Lattice::Row row, int column) const {
     return Target{1} << (row.index + column) |
@@ -61,6 +57,13 @@ struct TargetList {
   std::size_t sets() const { return starts.size() - 1; }
   std::span<const Target> of_set(std::size_t set) const {
     return targets.words().subspan(starts[set], starts[set + 1] - starts[set]);
+  }
+
+  /// The set without its padding.
+  std::span<const Target> unpadded(std::size_t set) const {
+    const std::span padded = of_set(set);
+    if (padded.empty()) return padded;
+    return padded.first(padded.size() - std::ranges::count(padded.last(kTargetsPerByte), kPadding));
   }
 
   void clear() {

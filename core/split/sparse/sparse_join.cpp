@@ -1,187 +1,208 @@
 #include "core/split/sparse/sparse_join.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <utility>
 
 #include "core/highway.hpp"
+#include "core/split/sparse/pair_counter.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/split/sparse/sparse_join.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/split/sparse/pair_counter-inl.hpp"
-#include "core/split/sparse/sieve-inl.hpp"
+#include "core/split/sparse/nodes-inl.hpp"
+#include "core/split/sparse/roots-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
 namespace {
 
-template <int TailQueens>
+template <int Tables>
 class SparseKernel {
  public:
-  explicit SparseKernel(const SparseJoin& join) : sieve_(join, queue_), join_(join) {}
+  explicit SparseKernel(const SparseJoin& join)
+      : join_(join), format_(join), roots_(format_, join.format) {
+    counters_.reserve(Tables);
+    for (int table = 0; table < Tables; ++table) counters_.emplace_back(join, table);
+    lay_out_queues();
+  }
 
   void run() {
-    if (!find_live_targets()) return;
-    for (std::size_t table = 0; table < join_.tables.size(); ++table) {
-      counters_.emplace_back(join_, table, join_.target_moments.size());
+    const std::size_t at_once = counters_.front().sets_at_once();
+    for (std::size_t first = 0; first < join_.target_sets; first += at_once) {
+      const std::size_t end = std::min(first + at_once, join_.target_sets);
+      for (PairCounter& counter : counters_) counter.start(first);
+      for (std::size_t set = first; set < end; ++set) add_targets(set);
+      finish_search();
+      for (PairCounter& counter : counters_) counter.finish(end);
     }
-    std::vector<Head> heads;
-    for (std::size_t i = 0; i < join_.tables.front().queries->heads.size(); ++i) {
-      const std::optional<Head> head = live_head(i);
-      if (!head) continue;
-      if (!heads.empty() && stem_of(*head).sequence != stem_of(heads.back()).sequence) {
-        join_stem(heads);
-        heads.clear();
-      }
-      heads.push_back(*head);
-    }
-    if (!heads.empty()) join_stem(heads);
-    for (PairCounter& counter : counters_) counter.finish();
   }
 
  private:
-  using Head = Sieve::Head;
+  /// The code for nodes of one depth, whose loops over the lanes are unrolled.
+  struct Steps {
+    void (Roots::*add_roots)(NodeQueue&);
+    void (SparseKernel::*place_next)();
+  };
 
-  /// Leaves out the target sets whose moment is too small for any query.
-  bool find_live_targets() {
-    int greatest = 0;
-    for (const SparseJoin::Table& table : join_.tables)
-      greatest = std::max(greatest, table.queries->greatest_moment);
-    const auto live_sets = std::ranges::count_if(
-        join_.target_moments, [&](int moment) { return moment + greatest >= join_.least_moment; });
-    if (live_sets == 0) return false;
-    const TargetList& list = join_.targets();
-    live_targets_ = {0, list.starts[live_sets]};
-    join_.scratch.allowed.start(list.targets.words(), live_targets_, join_.shared_clashes());
-    return true;
+  static const Steps& steps_at(int depth) {
+    static constexpr auto kSteps = []<int... Index>(std::integer_sequence<int, Index...>) {
+      return std::array{
+          Steps{&Roots::move_to<lanes_at(Index + 1, Tables), lanes_at(Index + 1, 1) - 1>,
+                &SparseKernel::place_next<Index + 1>}...};
+    }(std::make_integer_sequence<int, kMostSearchedRows + 1 - Tables>());
+    return kSteps[depth - 1];
   }
 
-  /// The head with this number, unless the moment bound rules out all its queries in every table.
-  std::optional<Head> live_head(std::size_t number) const {
-    const int least_moment = join_.least_moment - join_.target_moments.front();
-    Head head{};
-    bool is_live = false;
-    for (std::size_t table = 0; table < join_.tables.size(); ++table) {
-      head[table] = &join_.tables[table].queries->heads[number];
-      is_live |= head[table]->tails != 0 && head[table]->greatest_moment >= least_moment;
-    }
-    return is_live ? std::optional(head) : std::nullopt;
-  }
-
-  /// A head without its sieved queens. Only the placement's sequence is filled in.
-  static Placement stem_of(const Head& head) {
-    return {.sequence = head.front()->queens.sequence >> 4 * kSievedQueens};
-  }
-
-  /// Filters the targets by the stem that these heads share, and sieves the rest for each head.
-  void join_stem(std::span<const Head> heads) {
-    const auto [targets, starts] =
-        join_.scratch.allowed.under(stem_of(heads.front()), join_.head_queens - kSievedQueens);
-    sieve_.sift(heads, targets.first(starts.back()),
-                [this](const Head& head, std::span<Target> kept) { join_head(head, kept); });
-  }
-
-  void join_head(const Head& head, std::span<Target> kept) {
-    join_.pulse();
-    Target* targets = kept.data();
-    std::fill(targets + kept.size(), targets + round_up(kept.size(), kLayerTargets), kPadding);
-    if (kept.size() <= kLayerTargets) return join_pass<1>(head, targets);
-    join_pass<kPassLayers>(head, targets);
-  }
-
-  template <int Layers>
-  void join_pass(const Head& head, const Target* targets) {
-    prefetch_tails(head);
-    for (int slot = 0; slot < Layers; ++slot) {
-      slice(targets + slot * kLayerTargets, join_.format, layers_[slot].data());
-    }
-    for (std::size_t table = 0; table < join_.tables.size(); ++table) {
-      fill_lookup<Layers>(join_.tables[table].clashes, *head[table]);
-      for (std::span rest = join_.tables[table].queries->tails_of(*head[table]); !rest.empty();) {
-        const auto tails = rest.first(std::min(rest.size(), BitQueue::kCapacity / Layers));
-        find_partners<Layers>(tails);
-        add_pairs<Layers>(tails, targets, counters_[table]);
-        rest = rest.subspan(tails.size());
-      }
-      join_.work.vectors += head[table]->tails * Layers;
-    }
-  }
-
-  /// Bins fill in no predictable order, so the CPU cannot guess whose tails come next. Once it has
-  /// the first of them, its own prefetcher follows the rest.
-  void prefetch_tails(const Head& head) const {
-    constexpr std::size_t kFirstTails = 128;
-    constexpr std::size_t kTailsPerCacheLine = 64 / sizeof(Tail);
-    for (std::size_t table = 0; table < join_.tables.size(); ++table) {
-      const std::span<const Tail> tails = join_.tables[table].queries->tails_of(*head[table]);
-      for (std::size_t i = 0; i < std::min(tails.size(), kFirstTails); i += kTailsPerCacheLine) {
-        hwy::Prefetch(&tails[i]);
-      }
-    }
-  }
-
-  /// Tabulates the targets that each square of the head's tails allows.
-  template <int Layers>
-  HWY_NOINLINE void fill_lookup(const Clashes& clashes, const SparseQueries::Head& head) {
-    const int head_queens = join_.head_queens;
-    for (int queen = 0; queen < TailQueens; ++queen) {
-      for (Mask free = head.free_columns[queen]; free != 0; free = without_first(free)) {
-        const int column = first_line(free);
-        const Clash clash = clashes.at(head_queens + queen, column);
-        for (int slot = 0; slot < Layers; ++slot) {
-          lookup_[queen][column][slot] = hn::Not(attacked_by(clash, layers_[slot].data()));
-        }
-      }
-    }
-  }
-
-  /// Puts in the queue each tail's partners: the targets that it is compatible with.
-  template <int Layers>
-  HWY_NOINLINE void find_partners(std::span<const Tail> tails) {
-    std::size_t index = 0;
-    for (const Tail& tail : tails) {
-      const auto* entries = reinterpret_cast<const std::uint8_t*>(&tail);
-      VectorArray<Plane, Layers> partners;
-      for (int queen = 0; queen < TailQueens; ++queen) {
-        for (int slot = 0; slot < Layers; ++slot) {
-          const Plane allowed = look_up(lookup_[queen].data(), entries[queen], slot);
-          partners[slot] = queen == 0 ? allowed : hn::And(partners[slot], allowed);
-        }
-      }
-      for (const Plane& plane : partners) queue_.put(index++, plane);
-    }
-  }
-
-  template <int Layers>
-  HWY_NOINLINE void add_pairs(std::span<const Tail> tails, const Target* targets,
-                              PairCounter& counter) {
-    const auto add = [&](std::span<const FoundBit> pairs) {
-      counter.add(pairs, tails.data(), targets);
+  void lay_out_queues() {
+    std::size_t arrays = 1 + Tables;
+    for (int depth = 1; depth <= format_.root_depth(); ++depth) arrays += lanes_at(depth, Tables);
+    std::vector<CacheLine>& memory = join_.scratch.nodes;
+    memory.resize(
+        std::max(memory.size(), arrays * kQueueStride * sizeof(std::uint32_t) / sizeof(CacheLine)));
+    auto* next = reinterpret_cast<std::uint32_t*>(memory.data());
+    const auto take = [&](int lanes) {
+      std::uint32_t* const first = std::exchange(next, next + lanes * kQueueStride);
+      return NodeQueue{first, first};
     };
-    join_.work.pairs += queue_.template drain<Layers>(tails.size(), add);
+    keys_ = take(1).begin;
+    for (NodeQueue& queue : last_rows_) queue = take(1);
+    for (int depth = 1; depth <= format_.root_depth(); ++depth)
+      queues_[depth] = take(lanes_at(depth, Tables));
   }
 
-  alignas(64) VectorArray<VectorArray<PassPlanes, kMaxHalfWidth>, TailQueens> lookup_;
-  VectorArray<VectorArray<Plane, 64>, kPassLayers> layers_;
-  BitQueue queue_;
-  Sieve sieve_;
+  void add_targets(std::size_t set) {
+    for (auto targets = join_.targets.unpadded(set); !targets.empty();) {
+      roots_.take(targets, counters_.front().first_key(set));
+      if (roots_.is_full()) search_from_roots();
+    }
+  }
+
+  void search_from_roots() {
+    const int depth = format_.root_depth();
+    (roots_.*steps_at(depth).add_roots)(queues_[depth]);
+    search(depth, kBatch);
+  }
+
+  /// Works on a queue while it has this many nodes, and on those after it as they fill up.
+  void search(int depth, std::size_t least) {
+    while (queues_[depth].size() >= least) {
+      if (depth >= kPulseDepth || depth == format_.root_depth()) join_.pulse();
+      (this->*steps_at(depth).place_next)();
+      if (depth > 1) search(depth - 1, kBatch);
+    }
+  }
+
+  void finish_search() {
+    search_from_roots();
+    for (int depth = format_.root_depth(); depth > 0; --depth) search(depth, 1);
+    count_last_rows(1);
+  }
+
+  /// Puts a queen on the first free square of each node's next row. A node stays in its queue for
+  /// as long as that row has more.
+  template <int Depth>
+  HWY_NOINLINE void place_next() {
+    NodeQueue& queue = queues_[Depth];
+    if constexpr (Depth == 1 && Tables == 1) {
+      place_last(queue, counters_[0]);
+    } else {
+      constexpr int kSize = lanes_at(Depth, Tables);
+      constexpr int kChildSize = lanes_at(Depth - 1, Tables);
+      constexpr int kSkipped = kSize - kChildSize;  // The first lane, if it has only the next row.
+      VectorArray<Fields, kChildSize> low;
+      VectorArray<Fields, kChildSize> high;
+      for (int i = 0; i < kChildSize; ++i) {
+        low[i] = hn::Set(Lanes(), format_.attack(Depth, kSkipped + i).low);
+        high[i] = hn::Set(Lanes(), format_.attack(Depth, kSkipped + i).high);
+      }
+      join_.work.nodes += queue.size();
+      Ends ends = ends_after<Depth>();
+      queue.take_first_squares<kSize>([&](const Nodes<kSize>& nodes, Fields square) HWY_ATTR {
+        const Fields queen = in_both_fields<0>(square);
+        Nodes<kChildSize> children;
+        for (int i = 0; i < kChildSize; ++i) {
+          children[i] = hn::AndNot(high_product(queen, high[i]),
+                                   hn::AndNot(low_product(queen, low[i]), nodes[kSkipped + i]));
+        }
+        add_children<Depth>(children, ends);
+      });
+      set_ends_after<Depth>(ends);
+      if constexpr (Depth == 1) count_last_rows(kBatch);
+    }
+  }
+
+  /// Where children go: to the next queue, or after depth 1 to each table's last rows. A copy of
+  /// these stays in registers, whereas a vector's store might alias the queues.
+  using Ends = std::array<std::uint32_t*, 2>;
+
+  template <int Depth>
+  Ends ends_after() const {
+    if constexpr (Depth == 1) return {last_rows_.front().end, last_rows_.back().end};
+    return {queues_[Depth - 1].end};
+  }
+
+  template <int Depth>
+  void set_ends_after(Ends ends) {
+    if constexpr (Depth == 1) {
+      for (int table = 0; table < Tables; ++table) last_rows_[table].end = ends[table];
+    } else {
+      queues_[Depth - 1].end = ends[0];
+    }
+  }
+
+  template <int Depth, int Size>
+  static HWY_INLINE void add_children(Nodes<Size>& children, Ends& ends) {
+    if constexpr (Depth == 1) {
+      const Fields key = hn::And(children[0], each_node(0, 0xFFFF));
+      for (int table = 0; table < Tables; ++table) {
+        const Fields row = table == 0 ? low_field(children[1]) : hn::ShiftRight<16>(children[1]);
+        Nodes<1> last;
+        last[0] = hn::Or(key, row);
+        ends[table] = last.copy(Selection::where_not_zero(row), ends[table]);
+      }
+    } else {
+      if constexpr (Depth % 2 == 1) children[0] = in_both_fields<1>(children[0]);
+      const Selection alive = children.template with_no_empty_field<lanes_at(Depth - 1, 1)>();
+      ends[0] = children.copy(alive, ends[0]);
+    }
+  }
+
+  void count_last_rows(std::size_t least) {
+    for (int table = 0; table < Tables; ++table) {
+      while (last_rows_[table].size() >= least) place_last(last_rows_[table], counters_[table]);
+    }
+  }
+
+  /// Here a node is its last row and its key, and each free square makes a pair.
+  HWY_NOINLINE void place_last(NodeQueue& queue, PairCounter& counter) {
+    const std::size_t pairs = queue.size();
+    std::uint32_t* keys = keys_;
+    queue.take_first_squares<1>([&](const Nodes<1>& nodes, Fields square) HWY_ATTR {
+      hn::StoreU(hn::Xor(hn::ShiftRight<16>(nodes[0]), square), Lanes(), keys);
+      keys += kLanes;
+    });
+    counter.add({keys_, pairs});
+    join_.work.pairs += pairs;
+  }
+
+  /// A batch of this depth takes some milliseconds at most.
+  static constexpr int kPulseDepth = 6;
+
   const SparseJoin& join_;
-  std::vector<PairCounter> counters_;            // by table
-  std::array<std::uint32_t, 2> live_targets_{};  // as if they were one set
+  NodeFormat format_;
+  Roots roots_;
+  std::array<NodeQueue, kMostSearchedRows + 1> queues_;  // by depth
+  std::array<NodeQueue, Tables> last_rows_;              // used with two tables only
+  std::uint32_t* keys_ = nullptr;                        // of the pairs that are being counted
+  std::vector<PairCounter> counters_;                    // by table
 };
 
 }  // namespace
 
 void run_sparse_join(const SparseJoin& join) {
-  switch (join.tail_queens) {
-    case kLongestTail:
-      return SparseKernel<kLongestTail>(join).run();
-    case 4:
-      return SparseKernel<4>(join).run();
-    default:  // A shorter tail is filled up with queens that attack nothing.
-      return SparseKernel<3>(join).run();
-  }
+  if (join.tables.size() == 1) return SparseKernel<1>(join).run();
+  SparseKernel<2>(join).run();
 }
 
 }  // namespace nqueens::core::split::HWY_NAMESPACE

@@ -1,13 +1,14 @@
-// The sparse join: finds the few compatible pairs of a crowded colour, one by one.
+// The sparse join: finds the compatible pairs one by one, by searching for the queries that each
+// target leaves room for.
 //
-// When a colour has many more queens than the other, one pair in several thousand is compatible,
-// and the dense join would spend its time adding up zeros. Here the head of a query is longer, and
-// each of its queens strikes out about three targets in four. The head's first queens, its stem, do
-// so by plain filtering, and its last two through the sieve.
+// The dense join tests every query against every target that its head allows. When a colour has
+// many queens, only one pair in thousands is compatible, and nearly all those tests add up zeros.
+// But a target attacks two squares in three of the other lattice, so a search of what is left is
+// short, and needs no list of queries.
 //
-// What a whole head leaves is sliced into planes. A tail is then one AND for each of its queens,
-// and every bit that stays set is a pair. The cost is those ANDs, the sieving, and one addition for
-// each pair.
+// The search drops a node as soon as any later row has no free square, and takes a vector of nodes
+// at a time. It costs about one cycle for each node and two for each pair. It cannot aim at some
+// query sets only, so it also finds pairs that no cell wants.
 #pragma once
 
 #include <array>
@@ -18,49 +19,39 @@
 #include "core/engine.hpp"
 #include "core/split/lists/cells.hpp"
 #include "core/split/lists/targets.hpp"
-#include "core/split/sparse/sparse_queries.hpp"
 
 namespace nqueens::core::split {
 
+/// The queries' lattice may have from two rows to this many. By the moment bound, no colour that
+/// has more can be filled.
+inline constexpr int kMostSearchedRows = 13;
+
 /// Memory that one sparse join leaves for the next.
 struct SparseScratch {
-  explicit SparseScratch(Filters filters) : allowed(filters) {}
-
-  AllowedTargets allowed;
-  std::vector<Target> bins;                                        ///< For Sieve.
+  std::vector<CacheLine> nodes;                                ///< For the NodeQueues.
   std::array<std::vector<std::uint8_t>, kMostTables> pair_counts;  ///< For each PairCounter.
 };
 
 struct SparseJoin {
   struct Table {
-    const SparseQueries* queries;
-    Clashes clashes;
-    Cell* cells;  ///< A row for each query set, with a cell for each target set.
+    const Lattice* queries;  ///< Its rows are filled in their order.
+    Cell* cells;             ///< A row for each target set, with a cell for each query set.
   };
 
-  /// Their queries differ only in the last row, so the targets are sieved once for all of them.
+  /// Their queries differ only in the last row, so the other rows are searched once for both.
   std::span<const Table> tables;
   std::size_t row_length;
   Counters counters;
 
-  /// Called only if the moment bound leaves some target set. There may be at most
-  /// TargetFormat::distinct_numbers() sets.
-  const LazyTargets& targets;
+  const Lattice& target_lattice;
+  const TargetList& targets;
+  std::size_t target_sets;  ///< How many of the list's first sets to join.
   TargetFormat format;
-  std::span<const int> target_moments;  ///< Of the target sets, descending.
-  int least_moment;                     ///< That a target set and a query set need together.
-
   const SetIndex& query_sets;
-  int query_width;
-  int head_queens;  ///< At least kSievedQueens.
-  int tail_queens;
 
   SparseScratch& scratch;
   Work& work;
   const Pulse& pulse;
-
-  /// Right for every table, except in the queries' last row.
-  const Clashes& shared_clashes() const { return tables.front().clashes; }
 };
 
 /// Adds to each cell the number of its pairs of a target and a query with no diagonal in common.

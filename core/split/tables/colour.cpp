@@ -1,5 +1,6 @@
 #include "core/split/tables/colour.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace nqueens::core::split {
@@ -34,6 +35,28 @@ void Colour::fill(std::span<const RowSet> row_sets, const Pulse& pulse) {
   tables_.cells.assign(siblings.row_sets.size() * view_.cell_count(), 0);
   joiner_.join(siblings, tables_, pulse);
   filled_ = siblings.row_sets;
+}
+
+bool Colour::add_cells_to(std::vector<Cell>& sum) const {
+  const std::span<const Cell> table = cells();
+  if (sum.empty()) {
+    sum.assign(table.begin(), table.end());
+    return true;
+  }
+  Cell seen = 0;
+  for (std::size_t i = 0; i < table.size(); ++i) seen |= sum[i] += table[i];
+  return seen >> cell_bits_ == 0;
+}
+
+std::vector<std::uint64_t> Colour::counts_plus(std::span<const Cell> sum) const {
+  const std::span<const Cell> table = cells();
+  std::vector<std::uint64_t> counts(table.begin(), table.end());
+  for (std::size_t i = 0; i < sum.size(); ++i) counts[i] += sum[i];
+  for (const Cell* cell : tables_.carries) {
+    const auto index = static_cast<std::size_t>(cell - table.data());
+    if (index < table.size()) counts[index] += 1 << cell_bits_;
+  }
+  return counts;
 }
 
 Siblings Colour::siblings_from(std::span<const RowSet> row_sets) const {

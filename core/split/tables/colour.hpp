@@ -7,7 +7,6 @@
 // cell for each.
 #pragma once
 
-#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -39,26 +38,18 @@ class Colour {
   /// Whether the table is known to hold only zeros.
   bool is_empty() const { return is_empty_; }
 
-  /// The counts, each below 2^kCellBits. If there are carries, only `add_to` gives them in full.
+  /// The counts, each below 2^kCellBits. If there are carries, only `counts_plus` has them all.
   std::span<const Cell> cells() const {
     return std::span(tables_.cells).subspan(current_ * view_.cell_count(), view_.cell_count());
   }
   bool has_carries() const { return !tables_.carries.empty(); }
 
-  /// Adds the counts to `sum`, where an empty one stands for zeros.
-  template <class Number>
-  void add_to(std::vector<Number>& sum) const {
-    const std::span<const Cell> table = cells();
-    if (sum.empty()) {
-      sum.assign(table.begin(), table.end());
-    } else {
-      std::transform(table.begin(), table.end(), sum.begin(), sum.begin(), std::plus<Number>());
-    }
-    for (const Cell* cell : tables_.carries) {
-      const auto index = static_cast<std::size_t>(cell - table.data());
-      if (index < table.size()) sum[index] += 1 << cell_bits_;
-    }
-  }
+  /// Adds the cells to `sum`, where an empty one stands for zeros. If all its cells are below
+  /// 2^kCellBits, none can overflow. Returns whether they still are.
+  bool add_cells_to(std::vector<Cell>& sum) const;
+
+  /// The counts with their carries, plus a sum of cells, which may be empty.
+  std::vector<std::uint64_t> counts_plus(std::span<const Cell> sum) const;
 
  private:
   Siblings siblings_from(std::span<const RowSet> row_sets) const;

@@ -12,7 +12,6 @@
 #include "core/split/cache/list_store.hpp"
 #include "core/split/dense/dense_queries.hpp"
 #include "core/split/dense/packed_targets.hpp"
-#include "core/split/sparse/sparse_queries.hpp"
 #include "core/split/tables/colour_view.hpp"
 #include "core/split/tables/strategy.hpp"
 
@@ -26,7 +25,6 @@ struct ColourPlan {
     std::span<const Mask> target_sets;
     Shelf<TargetList> targets;
     Shelf<PackedByHead> packed_targets;
-    Shelf<SparseQueries> sparse_queries;  ///< The same for all the parts of a block.
   };
 
   /// `colour` is 0 for a tile's first colour and 1 for its second. The store must outlive the plan.

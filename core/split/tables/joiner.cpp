@@ -37,6 +37,19 @@ bool Siblings::try_to_add(const Board& board, RowSet row_set) {
   return true;
 }
 
+void Siblings::sort_nearest_the_targets_first() {
+  for (Lattice& lattice : queries) {
+    const auto distance = [&](Lattice::Row row) {
+      int sum = 0;
+      for (int queen = 0; queen < targets.queens(); ++queen)
+        sum += std::abs(lattice.top + 2 * row.index - targets.board_row(queen));
+      return std::pair(sum, row.index);
+    };
+    const std::size_t shared_rows = lattice.rows.size() - (queries.size() > 1 ? 1 : 0);
+    std::ranges::sort(std::span(lattice.rows).first(shared_rows), {}, distance);
+  }
+}
+
 Joiner::Joiner(const ColourPlan& plan, Workspace& workspace)
     : plan_(plan),
       strategy_(plan.strategy),
@@ -48,6 +61,7 @@ Joiner::Joiner(const ColourPlan& plan, Workspace& workspace)
 /// Runs a join for each placement of the pinned queens, and each part of the table. A queen is
 /// pinned by closing the rest of its row.
 void Joiner::join(Siblings siblings, Tables& tables, const Pulse& pulse) {
+  if (strategy_.join == JoinKind::kSparse) siblings.sort_nearest_the_targets_first();
   const int pinned = strategy_.pinned_queens;
   const auto join_under = [&](const Placement& placed) {
     for (Lattice& queries : siblings.queries) {
@@ -111,38 +125,27 @@ void Joiner::join_densely(const Siblings& siblings, const Part& part, Tables& ta
 
 void Joiner::join_sparsely(const Siblings& siblings, const Part& part, Tables& tables,
                            const Pulse& pulse) {
-  const int head_queens = strategy_.head_queens;
   const TableLayout::Block& block = part.block;
+  const int query_moment = block.greatest_moment - block.target_moments.front();
+  const std::size_t live_sets = std::ranges::count_if(
+      std::span(block.target_moments).subspan(part.first, part.target_sets.size()),
+      [&](int moment) { return moment + query_moment >= siblings.least_moment; });
+  if (live_sets == 0) return;
   std::vector<SparseJoin::Table> outputs;
   outputs.reserve(siblings.queries.size());
-  for (const Lattice& lattice : siblings.queries) {
-    const SparseQueries& queries = cache_.get(part.sparse_queries, lattice.rows, [&] {
-      list_sparse_queries(lattice, block.query_sets, block.query_moments, head_queens,
-                          workspace_.tail_lister, pulse, workspace_.sparse_queries);
-      return workspace_.sparse_queries;  // a copy, which has no spare capacity
-    });
-    outputs.push_back(
-        {&queries, {lattice, siblings.targets, format_}, cells_of(part, tables, outputs.size())});
-  }
-  const LazyTargets targets = [&]() -> const TargetList& {
-    return targets_of(siblings, part, pulse);
-  };
-  sparse_join(workspace_.simd,
-              {.tables = outputs,
-               .row_length = block.row_length,
-               .counters = counters_of(tables),
-               .targets = targets,
-               .format = format_,
-               .target_moments =
-                   std::span(block.target_moments).subspan(part.first, part.target_sets.size()),
-               .least_moment = siblings.least_moment,
-               .query_sets = block.query_sets,
-               .query_width = siblings.queries.front().width,
-               .head_queens = head_queens,
-               .tail_queens = siblings.queries.front().queens() - head_queens,
-               .scratch = workspace_.sparse,
-               .work = workspace_.work,
-               .pulse = pulse});
+  for (const Lattice& queries : siblings.queries)
+    outputs.push_back({&queries, cells_of(part, tables, outputs.size())});
+  sparse_join(workspace_.simd, {.tables = outputs,
+                                .row_length = block.row_length,
+                                .counters = counters_of(tables),
+                                .target_lattice = siblings.targets,
+                                .targets = targets_of(siblings, part, pulse),
+                                .target_sets = live_sets,
+                                .format = format_,
+                                .query_sets = block.query_sets,
+                                .scratch = workspace_.sparse,
+                                .work = workspace_.work,
+                                .pulse = pulse});
 }
 
 TargetList Joiner::list_targets(const Siblings& siblings, const Part& part, const Pulse& pulse) {

@@ -1,9 +1,9 @@
 // Fills one colour's tables: finds the lists that a join needs, and runs it.
 //
 // On a large board a lattice has too many placements to list at once. So the work is cut into joins
-// whose lists have about two million: the targets by column set, and the queries by pinning their
-// first queens to each placement in turn. Each part of one side meets every part of the other, so
-// lists are taken from a cache where they can be.
+// whose lists have about two million: the targets by column set, and the dense join's queries by
+// pinning their first queens to each placement in turn. Each part of one side meets every part of
+// the other, so lists are taken from a cache where they can be.
 #pragma once
 
 #include <span>
@@ -26,9 +26,8 @@ struct Workspace {
   Filters filters = filters_for(simd);
   TargetLister target_lister{filters};
   TailLister tail_lister{filters};
-  SparseQueries sparse_queries;  ///< A new list grows here, and is then copied to the cache.
   DenseScratch dense{filters};
-  SparseScratch sparse{filters};
+  SparseScratch sparse;
   Work work;
 };
 
@@ -41,6 +40,10 @@ struct Siblings {
 
   /// Adds a row set if it differs from the first in the last row of the queries alone.
   bool try_to_add(const Board& board, RowSet row_set);
+
+  /// Reorders the rows that the queries share. Those nearest the targets have the fewest free
+  /// squares, so a search that starts with them has the fewest nodes.
+  void sort_nearest_the_targets_first();
 
   Lattice targets;
   std::vector<RowSet> row_sets;

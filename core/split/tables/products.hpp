@@ -29,8 +29,8 @@ class Products {
   /// The pairs of weight 1, 2 and 4.
   const std::array<std::vector<Pair>, 3>& by_weight() const { return by_weight_; }
 
-  /// 64 bits are enough for `Sum` when one table has cells and the other a sum of Tile::kMostSteps
-  /// tables of cells: a tile has under 2^24 products, each below 2^15 * 2^20.
+  /// 64 bits are enough for `Sum` when both tables have 16-bit cells: a tile has under 2^24
+  /// products, each below 2^32.
   template <class Sum, class First, class Second>
   Count sum(const First& first, const Second& second) const {
     Count total = 0;

@@ -30,8 +30,8 @@ struct Overrides {
 
 struct Strategy {
   JoinKind join;
-  int target_parity;  ///< Of the columns of the targets' lattice.
-  int head_queens;
+  int target_parity;            ///< Of the columns of the targets' lattice.
+  int head_queens;              ///< None in the sparse join.
   std::size_t tables_per_join;  ///< At most.
 
   // These two bound the memory.

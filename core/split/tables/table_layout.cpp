@@ -14,10 +14,11 @@ namespace {
 /// kind_of tells apart three amounts of room on each side, and three ways round.
 constexpr int kKinds = 3 * 3 * 3;
 
-/// A join pays for each set of either side as if it had this many more cells. The dense join timed
-/// alike from 5 to 40; the sparse one lists its queries again for each rectangle.
-constexpr std::size_t kDenseIdleSets = 20;
-constexpr std::size_t kSparseIdleSets = 100;
+/// A join pays for each set of either side as if it had this many more cells. The CPU's joins, with
+/// a row for each target set, timed alike from 5 to 40. A GPU packs its targets again for each
+/// rectangle.
+constexpr std::size_t kIdleSetsOnCpu = 20;
+constexpr std::size_t kIdleSetsOnGpu = 100;
 
 /// A set slid as far left as it goes.
 Mask shape_of(Mask set) { return set == 0 ? 0 : set >> first_line(set); }
@@ -73,7 +74,7 @@ TableLayout::TableLayout(int n, const std::array<std::vector<Mask>, 2>& halves, 
     mirror_of_[half] = static_cast<std::uint16_t>(reversed(half, kMaxHalfWidth));
   }
   std::vector<Rectangle> rectangles = rectangles_by_kind(halves, pulse);
-  simplify(rectangles, rows == Rows::kTargetSets ? kDenseIdleSets : kSparseIdleSets);
+  simplify(rectangles, rows == Rows::kTargetSets ? kIdleSetsOnCpu : kIdleSetsOnGpu);
   for (Rectangle& rectangle : rectangles) add_block(n, std::move(rectangle));
 }
 
@@ -167,7 +168,7 @@ void TableLayout::add_block(int n, Rectangle rectangle) {
   if (rows_ == Rows::kQuerySets) std::swap(rows, row_length);
   row_length = round_up(row_length, kCellsPerStep);
   blocks_.push_back({target_sets, target_moments, SetIndex(rectangle.query_sets, query_width_),
-                     query_moments, greatest, cell_count_, row_length});
+                     greatest, cell_count_, row_length});
   cell_count_ += rows * row_length;
 }
 

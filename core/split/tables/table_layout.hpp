@@ -31,7 +31,6 @@ class TableLayout {
     std::vector<Mask> target_sets;  ///< By descending moment.
     std::vector<int> target_moments;
     SetIndex query_sets;
-    std::vector<int> query_moments;
     int greatest_moment;  ///< Of a target set and a query set together.
     std::size_t first_cell;
     std::size_t row_length;

@@ -1,6 +1,8 @@
 // Whole runs cannot reach the large boards, so their production path is tested in pieces.
 #include <gtest/gtest.h>
 
+#include <map>
+
 #include "tests/core/split/support.hpp"
 
 namespace nqueens::core::split {
@@ -54,19 +56,21 @@ TEST(LargeBoards, CarryOutOfACellAtItsRealWidth) {
   }
 }
 
-/// The ways to fill these rows and columns with queens on even squares.
-int even_placements(Mask rows, Mask columns, std::uint64_t rising = 0, std::uint64_t falling = 0) {
-  if (rows == 0) return 1;
+using WaysByColumns = std::map<Mask, int>;
+
+/// Counts the ways to fill these rows with queens on open even squares, within the allowed columns.
+void place_on_even_squares(const Board& board, Mask rows, Mask allowed, WaysByColumns& ways,
+                           Mask taken = 0, std::uint64_t rising = 0, std::uint64_t falling = 0) {
+  if (rows == 0) return void(++ways[taken]);
   const int row = first_line(rows);
-  int ways = 0;
+  const Mask free = board.open_columns(row) & allowed & ~taken;
   for (int column = row % 2; column < 32; column += 2) {
     const std::uint64_t up = std::uint64_t{1} << (row + column);
     const std::uint64_t down = std::uint64_t{1} << (row - column + 31);
-    if (!has_line(columns, column) || (rising & up) != 0 || (falling & down) != 0) continue;
-    ways += even_placements(without_first(rows), columns ^ line_bit(column), rising | up,
-                            falling | down);
+    if (!has_line(free, column) || (rising & up) != 0 || (falling & down) != 0) continue;
+    place_on_even_squares(board, without_first(rows), allowed, ways, taken | line_bit(column),
+                          rising | up, falling | down);
   }
-  return ways;
 }
 
 TEST(LargeBoards, CountMorePairsInATrackThanAByteHolds) {
@@ -79,7 +83,9 @@ TEST(LargeBoards, CountMorePairsInATrackThanAByteHolds) {
   for (Mask odd = 0; odd <= all_lines(16); ++odd) {
     if (std::popcount(odd) != 5 || (odd & ~0xF5C8U) != 0) continue;
     columns.halves[1].push_back({odd});
-    expected.push_back(even_placements(rows, interleave(even, odd)));
+    WaysByColumns ways;
+    place_on_even_squares(Board(32), rows, interleave(even, odd), ways);
+    expected.push_back(ways[interleave(even, odd)]);
   }
   ASSERT_GT(std::ranges::max(expected), 512);
   const Pulse pulse = [] {};
@@ -98,6 +104,58 @@ TEST(LargeBoards, CountMorePairsInATrackThanAByteHolds) {
     }
   }
 }
+
+/// The sparse join has a kernel for each number of rows, with one table and with two.
+class SearchedRows : public testing::TestWithParam<int> {};
+
+TEST_P(SearchedRows, GiveWhatBacktrackingDoes) {
+  const int height = GetParam();
+  // Few squares are open in the even rows, which keeps the backtracking short.
+  Board board(32);
+  std::mt19937 random(height);
+  for (int row = 0; row < 32; row += 2) {
+    for (int column = 0; column < 32; column += 2) {
+      if (random() % (height + 2) >= 4) board.block(row, column);
+    }
+  }
+  const Mask odd_columns = 0x0402;
+  ColumnSets columns{{{{}, {{odd_columns}}}}};
+  for (Mask even = 0; even <= all_lines(16); ++even) {
+    if (std::popcount(even) == height) columns.halves[0].push_back({even});
+  }
+  // Siblings: the top row moves to the bottom.
+  const std::array row_sets{RowSet{interleave(all_lines(height), 0x4010), 0},
+                            RowSet{interleave(all_lines(height) << 1, 0x4010), 0}};
+  std::array<WaysByColumns, 2> expected;
+  for (const int i : {0, 1}) {
+    place_on_even_squares(board, row_sets[i].rows, interleave(all_lines(16), odd_columns),
+                          expected[i]);
+    ASSERT_FALSE(expected[i].empty());
+  }
+
+  const Pulse pulse = [] {};
+  for (const Simd simd : available_simd()) {
+    for (const std::size_t tables : {1, 2}) {
+      Workspace workspace(simd, {.join = JoinKind::kSparse, .tables_per_join = tables});
+      ListStore store(0);
+      const ColourPlan plan(board, columns, 0, workspace.overrides, store, pulse);
+      Colour colour(plan, workspace);
+      for (const int i : {0, 1}) {
+        const Work before = workspace.work;
+        colour.fill(std::span(row_sets).subspan(i), pulse);
+        EXPECT_EQ(workspace.work.pairs == before.pairs, i == 1 && tables == 2);
+        WaysByColumns found;
+        for (const HalfSet even : columns.halves[0]) {
+          const int ways = colour.cells()[colour.view().cell_of(even.columns, odd_columns)];
+          if (ways != 0) found[interleave(even.columns, odd_columns)] = ways;
+        }
+        EXPECT_EQ(found, expected[i]) << simd.name << ", table " << i << " of " << tables;
+      }
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Split, SearchedRows, testing::Range(2, kMostSearchedRows + 1));
 
 }  // namespace
 }  // namespace nqueens::core::split

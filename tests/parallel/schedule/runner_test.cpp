@@ -6,12 +6,8 @@
 
 #include <atomic>
 #include <latch>
-#include <set>
 #include <thread>
 
-#include "core/split/engine.hpp"
-#include "core/split/tables/colour_view.hpp"
-#include "core/split/tables/strategy.hpp"
 #include "parallel/job.hpp"
 #include "tests/core/support.hpp"
 #include "tests/parallel/support.hpp"
@@ -154,27 +150,14 @@ TEST(SimdCheck, CatchesAnInstructionSetThatMiscountsOneUnit) {
   EXPECT_THROW(check_simd(engine, faulty), std::runtime_error);
 }
 
-// The sparse join has a kernel for each length of tail. From n = 19 they have four or five queens.
 TEST(SimdCheck, CountsSolutionsWithEachOfTheSplitsJoins) {
-  namespace split = core::split;
-  bool has_dense = false;
-  std::set<int> sparse_tails;
   for (const core::Board& board : boards_to_check(core::EngineKind::kSplit)) {
-    const split::SplitEngine engine(board);
-    const auto worker = engine.worker({});
-    EXPECT_NE(core::total(engine, *worker), 0U);
-    if (worker->work().pairs == 0) {
-      has_dense = true;
-      continue;
-    }
-    const split::Tile tile = split::SplitEngine::Tiles(engine).at(0);
-    const auto queens = split::queens_of(board.size(), *tile.columns, 0);
-    const split::Strategy strategy = split::choose_strategy(board.size(), queens, 0, {});
-    EXPECT_EQ(strategy.join, split::JoinKind::kSparse);
-    sparse_tails.insert(queens[1 - strategy.target_parity] - strategy.head_queens);
+    const auto engine = core::make_engine(core::EngineKind::kSplit, board);
+    const auto worker = engine->worker({});
+    EXPECT_NE(core::total(*engine, *worker), 0U);
+    EXPECT_GT(worker->work().vectors, 0U) << "the dense join, n = " << board.size();
+    EXPECT_GT(worker->work().pairs, 0U) << "the sparse join, n = " << board.size();
   }
-  EXPECT_TRUE(has_dense);
-  EXPECT_EQ(sparse_tails, (std::set{4, 5}));
 }
 
 /// Exits with 0 if a count on 16 threads is right when this user may have only a few.

@@ -44,13 +44,22 @@ TEST(SplitJoins, AgreeWithThePlainSplitAtEveryHeadDepth) {
   for (int n = 0; n <= 13; ++n) {
     const Oracle oracle{Board(n)};
     for (const Simd simd : available_simd()) {
-      for (const JoinKind join : kJoins) {
-        for (int head = 0; head <= 5; ++head) {
-          SCOPED_TRACE(head);
-          oracle.expect_agreement(
-              simd, {.join = join, .target_parity = (n / 2 + head) % 2, .head_queens = head});
-        }
+      for (int head = 0; head <= 5; ++head) {
+        SCOPED_TRACE(head);
+        oracle.expect_agreement(
+            simd,
+            {.join = JoinKind::kDense, .target_parity = (n / 2 + head) % 2, .head_queens = head});
       }
+    }
+  }
+}
+
+TEST(SplitJoins, AgreeWithThePlainSplitWhicheverLatticeIsSearched) {
+  for (int n = 0; n <= 14; ++n) {
+    const Oracle oracle{Board(n)};
+    for (const Simd simd : available_simd()) {
+      for (const int parity : {0, 1})
+        oracle.expect_agreement(simd, {.join = JoinKind::kSparse, .target_parity = parity});
     }
   }
 }
@@ -65,7 +74,7 @@ TEST(SplitJoins, AgreeWithThePlainSplitWhenListsFillManyVectors) {
   }
 }
 
-TEST(SplitJoins, ShareTheSieveBetweenTwoTables) {
+TEST(SplitJoins, ShareTheSearchBetweenTwoTables) {
   for (const int n : {14, 15}) {
     const Oracle oracle{Board(n)};
     const auto work = [&](std::size_t tables) {
@@ -75,7 +84,7 @@ TEST(SplitJoins, ShareTheSieveBetweenTwoTables) {
     const Work apart = work(1);
     const Work together = work(2);
     EXPECT_EQ(together.pairs, apart.pairs) << n;
-    EXPECT_LT(together.vectors, apart.vectors) << n;
+    EXPECT_LT(together.nodes, apart.nodes) << n;
   }
 }
 
