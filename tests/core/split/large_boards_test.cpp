@@ -110,12 +110,12 @@ class SearchedRows : public testing::TestWithParam<int> {};
 
 TEST_P(SearchedRows, GiveWhatBacktrackingDoes) {
   const int height = GetParam();
-  // Few squares are open in the even rows, which keeps the backtracking short.
+  // Blocking over half of the even rows keeps the backtracking short.
   Board board(32);
   std::mt19937 random(height);
   for (int row = 0; row < 32; row += 2) {
     for (int column = 0; column < 32; column += 2) {
-      if (random() % (height + 2) >= 4) board.block(row, column);
+      if (random() % 100 < 55) board.block(row, column);
     }
   }
   const Mask odd_columns = 0x0402;

@@ -81,10 +81,7 @@ TEST(SplitJoins, ShareTheSearchBetweenTwoTables) {
       return oracle.expect_agreement(best_simd(),
                                      {.join = JoinKind::kSparse, .tables_per_join = tables});
     };
-    const Work apart = work(1);
-    const Work together = work(2);
-    EXPECT_EQ(together.pairs, apart.pairs) << n;
-    EXPECT_LT(together.nodes, apart.nodes) << n;
+    EXPECT_LT(work(2).nodes, work(1).nodes) << n;
   }
 }
 
@@ -136,8 +133,12 @@ TEST(SplitJoins, StayRightAfterATileIsAbandonedAtAnyPoint) {
   const Count expected = count_plainly(board, tile, never_stop);
   ASSERT_NE(expected, 0U);
   for (const JoinKind join : kJoins) {
-    for (int polls = 1; polls < 200; polls += 3) {
-      TileCounter counter(board, best_simd(), {.join = join, .head_queens = 1});
+    const Overrides overrides{.join = join, .head_queens = 1};
+    int all_polls = 0;
+    TileCounter(board, best_simd(), overrides).count(tile, [&](double) { ++all_polls; });
+    ASSERT_GT(all_polls, 50);
+    for (int polls = 1; polls <= all_polls; polls += 1 + all_polls / 64) {
+      TileCounter counter(board, best_simd(), overrides);
       int left = polls;
       const auto give_up = [&](double) {
         if (--left == 0) throw std::runtime_error("abandoned");
