@@ -83,7 +83,7 @@ Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Ove
   return {join, parity, head, tables, std::min(pinned, head), sets};
 }
 
-// The constants are fitted to the times of the units of n = 19 to 26.
+// The constants are fitted to the times of the units of n = 18 to 28.
 double cost_of_table(int n, std::array<int, 2> queens, double column_sets, double units) {
   double placements = 0;
   double all_sets = 1;
@@ -93,16 +93,17 @@ double cost_of_table(int n, std::array<int, 2> queens, double column_sets, doubl
     all_sets *= set_count(queens[parity], half_width(n, parity));
     pairs *= typical_placements(queens[parity], half_width(n, parity));
   }
-  // Lists and filters cost much the same for few column sets as for many.
   const double part = column_sets / all_sets;
   const double crowded = static_cast<double>(queens[0] + queens[1]) / std::max(n, 1);
-  const double per_set =
-      faster_join(n, queens) == JoinKind::kDense
-          ? std::pow(part, 0.71) * std::pow(pairs, 0.77)
-          : std::pow(part, 0.36) * std::pow(pairs, 0.54) * 2.45 / std::pow(crowded, 1.5);
+  double per_set = std::pow(part, 0.88) * std::pow(pairs, 0.75);
+  if (faster_join(n, queens) == JoinKind::kSparse) {
+    // A search costs by its targets alone. An even board's tiles lack some queries too.
+    const double targets = n % 2 == 1 ? part : std::pow(part, 0.43);
+    per_set = targets * std::sqrt(pairs) * 0.166 / std::pow(crowded, 6.8);
+  }
   // From about 0.76 n queens to 0.78 n, moment.hpp comes to rule out every cell.
   const double searched = std::clamp((0.784 - crowded) / 0.026, 0.0, 1.0);
-  return 8.5 * column_sets + searched * (all_sets * per_set + 900 * placements / units);
+  return 30 * column_sets + searched * (all_sets * per_set + 2000 * placements / units);
 }
 
 }  // namespace nqueens::core::split

@@ -47,6 +47,6 @@ Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Ove
 double cost_of_table(int n, std::array<int, 2> queens, double column_sets, double units);
 
 /// On the same scale, the time to lay out both colours' tables for this many column sets.
-constexpr double cost_of_preparing(double column_sets) { return 2400 * column_sets; }
+constexpr double cost_of_preparing(double column_sets) { return 1500 * column_sets; }
 
 }  // namespace nqueens::core::split
