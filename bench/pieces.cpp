@@ -25,12 +25,12 @@ struct Piece {
 
 /// Each has the number of odd queens that costs its board most, of those of its kind. They take 50
 /// to 200 ms, which valgrind makes thirty times as long.
-constexpr std::array<Piece, 8> kPieces{{{"dense", 23, 48'884, 4, 181'894'116},
-                                        {"dense", 24, 12'905, 3, 359'885'332},
-                                        {"dense", 25, 50'362, 4, 693'072'160},
+constexpr std::array<Piece, 8> kPieces{{{"dense", 23, 36'000, 8, 1'103'045'200},
+                                        {"dense", 24, 5'000, 3, 1'521'027'336},
+                                        {"dense", 25, 111'358, 2, 467'703'008},
                                         {"dense", 26, 13'971, 1, 5'794'043'344},
-                                        {"sparse", 23, 12'464, 11, 126'114'516},
-                                        {"sparse", 24, 26'277, 2, 8'656'604},
+                                        {"sparse", 23, 48'884, 4, 181'894'116},
+                                        {"sparse", 24, 12'905, 3, 359'885'332},
                                         {"sparse", 25, 192'445, 2, 376'027'704},
                                         {"sparse", 26, 100'355, 2, 301'137'256}}};
 
@@ -65,7 +65,7 @@ namespace gpu = parallel::gpu;
 // the kernel, so they keep only some of their column sets.
 constexpr core::UnitId kUnitsOnDevice = 4;
 constexpr std::size_t kHalvesOnDevice = 64;
-constexpr std::array<Piece, 4> kDevicePieces{{{"dense", 23, 48'884, 2, 2'169'760},
+constexpr std::array<Piece, 4> kDevicePieces{{{"sparse", 23, 48'884, 2, 2'169'760},
                                               {"sparse", 24, 26'277, 2, 624'944},
                                               {"dense", 25, 111'358, 2, 23'342'000},
                                               {"dense", 26, 13'971, 2, 100'696'880}}};
