@@ -12,7 +12,7 @@
 #include <limits>
 #include <vector>
 
-#include "core/split/lists/tails.hpp"
+#include "core/split/dense/tails.hpp"
 
 namespace nqueens::core::split {
 

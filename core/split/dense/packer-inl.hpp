@@ -15,7 +15,7 @@
 #include <utility>
 
 #include "core/split/dense/dense_join.hpp"
-#include "core/split/lists/layers-inl.hpp"
+#include "core/split/dense/layers-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {

@@ -13,7 +13,7 @@
 #include <bit>
 
 #include "core/split/dense/dense_join.hpp"
-#include "core/split/lists/layers-inl.hpp"
+#include "core/split/dense/layers-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {

@@ -1,5 +1,5 @@
-// The vector that all the split's kernels work on. It is called a plane, because the joins use it
-// as one bit for each of some targets: see layers-inl.hpp.
+// The vector that all the split's kernels work on. It is called a plane, because the dense join
+// uses it as one bit for each of some targets: see dense/layers-inl.hpp.
 //
 // Highway includes this file once for each instruction set, hence the unusual guard.
 #if defined(NQUEENS_SPLIT_PLANES_INL) == defined(HWY_TARGET_TOGGLE)

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/split/lists/tails.hpp"
+#include "core/split/dense/tails.hpp"
 #include "core/split/sparse/sparse_join.hpp"
 
 namespace nqueens::core::split {

@@ -1,4 +1,4 @@
-#include "core/split/lists/tails.hpp"
+#include "core/split/dense/tails.hpp"
 
 #include <optional>
 #include <utility>

@@ -15,8 +15,8 @@
 #define NQUEENS_SPLIT_LAYERS_INL
 #endif
 
+#include "core/split/dense/tails.hpp"
 #include "core/split/lists/planes-inl.hpp"
-#include "core/split/lists/tails.hpp"
 #include "core/split/lists/targets.hpp"
 
 HWY_BEFORE_NAMESPACE();
