@@ -14,6 +14,6 @@ target_link_libraries(nqueens_core PRIVATE hwy::hwy)
 # at every call, which makes the bitboard kernel 30 times slower.
 target_compile_options(nqueens_core PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fmerge-all-constants>)
 # GCC 12 can rewrite a loop's stores as offsets from address 0, take them for a null dereference, and
-# drop every call of the function. Tuned for a Neoverse V1, it does so to the sparse join.
+# drop every call of the function. Tuned for a Neoverse V1, it has done so to one of the kernels.
 target_compile_options(nqueens_core PRIVATE
                        $<$<CXX_COMPILER_ID:GNU>:-fno-delete-null-pointer-checks>)

@@ -50,7 +50,7 @@ class Worker {
 
 struct WorkerOptions {
   Simd simd = best_simd();
-  bool count_nodes = false;  ///< Fill in Work::nodes, which slows the search a little.
+  bool count_nodes = false;  ///< Count bitboard's Work::nodes, which slows it a little.
 };
 
 /// Makes workers that may share what they only read. Any number of threads may call it at once.

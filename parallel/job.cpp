@@ -40,9 +40,9 @@ std::vector<core::Board> boards_to_check(core::EngineKind kind) {
     return {core::Board(9), wide};
   }
   if (kind != core::EngineKind::kSplit) return {core::Board(11), core::Board(12)};
-  // The sparse join has a kernel for each number of rows that are left, and n = 12 starts with
-  // four. This row set has lattices of seven rows, and the fixed queens keep it to a millisecond or
-  // two.
+  // The sparse join has a kernel for each number of rows that are left. n = 12 reaches those of up
+  // to four rows, with one table and with two. This row set reaches those of up to seven with one,
+  // and its fixed queens keep it to a millisecond or two.
   core::Board crowded(20);
   crowded.keep_row_set(0xFE07F);
   crowded.fix_queen(7, 6);

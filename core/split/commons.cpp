@@ -1,5 +1,7 @@
 #include "core/split/commons.hpp"
 
+#include <algorithm>
+
 namespace nqueens::core::split {
 namespace {
 
@@ -8,6 +10,9 @@ struct Budget {
   std::size_t lists;  ///< That the store may keep.
   std::size_t rest;   ///< Plans, tables, scratch, lists in the making, and what malloc wastes.
 };
+
+/// In megabytes. One thread frees a team's lists, and Ctrl-C waits for that.
+constexpr std::size_t kMostLists = 4096;
 
 Budget budget_for(int n, int workers) {
   const std::size_t lists = n <= 18 ? 16 : n <= 22 ? 64 : n <= 24 ? 128 : 512;
@@ -20,7 +25,7 @@ Budget budget_for(int n, int workers) {
   if (workers == 0 || !Commons::needs_close_workers(n)) return {lists * workers, rest * workers};
   // Each further worker wants mostly the same lists. But malloc gives a forgotten list's memory
   // back only to the thread that made it, so as much again may lie idle.
-  const std::size_t further_lists = lists / 4 * (workers - 1);
+  const std::size_t further_lists = std::min(lists / 4 * (workers - 1), kMostLists - lists);
   return {lists + further_lists, rest * workers + further_lists};
 }
 

@@ -39,9 +39,9 @@ class TileCounter {
   std::shared_ptr<const ColumnSets> prepared_for_;
   std::shared_ptr<const FamilyPlan> plan_;
   std::array<std::optional<Colour>, 2> colours_;
-  std::array<std::vector<RowSet>, 2> row_sets_;          // each colour's, by step
-  std::array<std::vector<Cell>, 2> set_aside_;  // sums of tables not yet multiplied
-  bool sums_have_room_ = true;                  // for one more table
+  std::array<std::vector<RowSet>, 2> row_sets_;  // each colour's, by step
+  std::array<std::vector<Cell>, 2> set_aside_;   // sums of tables not yet multiplied
+  bool sums_have_room_ = true;                   // for one more table
 };
 
 }  // namespace nqueens::core::split

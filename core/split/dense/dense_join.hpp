@@ -12,6 +12,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,9 @@
 #include "core/split/lists/cells.hpp"
 
 namespace nqueens::core::split {
+
+/// Gives a join its targets. It lists them only when called, since a join may not need them.
+using LazyTargets = std::function<const TargetList&()>;
 
 /// Memory that one dense join leaves for the next.
 struct DenseScratch {

@@ -15,27 +15,13 @@
 #define NQUEENS_SPLIT_LAYERS_INL
 #endif
 
-#include "core/split/dense/tails.hpp"
+#include "core/split/dense/allowed_targets.hpp"
 #include "core/split/lists/planes-inl.hpp"
-#include "core/split/lists/targets.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
 
 inline constexpr int kLayerTargets = 8 * kPlaneBytes;
-
-/// A pass over the queries tests this many layers, which share the cost of reading each query. With
-/// more, the lookups would not fit in the level 1 cache.
-inline constexpr int kPassLayers = kPlaneBytes >= 64 ? 1 : 2;
-
-/// One entry of a lookup: a plane for each layer of a pass.
-using PassPlanes = VectorArray<Plane, kPassLayers>;
-
-/// `entry` is an index times kEntryScale, and `slot` says which of the pass's layers is wanted.
-HWY_INLINE Plane look_up(const PassPlanes* lookup, std::size_t entry, int slot) {
-  const auto* first = reinterpret_cast<const char*>(&lookup[0][slot]);
-  return *reinterpret_cast<const Plane*>(first + entry * (sizeof(PassPlanes) / kEntryScale));
-}
 
 /// The targets of a layer that a query's queen attacks, padding included.
 HWY_INLINE Plane attacked_by(Clash queen, const Plane* layer) {

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "core/simd.hpp"
-#include "core/split/lists/targets.hpp"
+#include "core/split/dense/allowed_targets.hpp"
 
 namespace nqueens::core::split {
 

@@ -18,6 +18,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
 
+/// An entry is at most a cache line. So with AVX-512 the lookup is in two parts, a layer in each.
+inline constexpr int kEntryLayers = kPlaneBytes >= 64 ? 1 : 2;
+using EntryPlanes = VectorArray<Plane, kEntryLayers>;
+
+/// `entry` is an index times kEntryScale, and `slot` says which of its planes is wanted.
+HWY_INLINE Plane look_up(const EntryPlanes* part, std::size_t entry, int slot) {
+  const auto* first = reinterpret_cast<const char*>(&part[0][slot]);
+  return *reinterpret_cast<const Plane*>(first + entry * (sizeof(EntryPlanes) / kEntryScale));
+}
+
 class TailLookup {
  public:
   /// A pass takes this many layers. More save no time.
@@ -30,7 +40,7 @@ class TailLookup {
     memory.resize(
         std::max(memory.size(), divide_up(entries * kMostLayers * kPlaneBytes, sizeof(CacheLine))));
     for (int part = 0; part < kParts; ++part) {
-      parts_[part] = reinterpret_cast<PassPlanes*>(memory.data()) + part * entries;
+      parts_[part] = reinterpret_cast<EntryPlanes*>(memory.data()) + part * entries;
       for (Plane& padding : parts_[part][0]) padding = empty_plane();
     }
   }
@@ -73,18 +83,18 @@ class TailLookup {
   }
 
  private:
-  static constexpr int kParts = kMostLayers / kPassLayers;
+  static constexpr int kParts = kMostLayers / kEntryLayers;
 
   HWY_INLINE Plane& at(std::size_t index, int layer) const {
-    return parts_[layer / kPassLayers][index][layer % kPassLayers];
+    return parts_[layer / kEntryLayers][index][layer % kEntryLayers];
   }
 
   template <class Entries>
   HWY_INLINE Plane allowed_by(const Entries& entries, int layer) const {
-    const PassPlanes* part = parts_[layer / kPassLayers];
-    Plane allowed = look_up(part, entries[0], layer % kPassLayers);
+    const EntryPlanes* part = parts_[layer / kEntryLayers];
+    Plane allowed = look_up(part, entries[0], layer % kEntryLayers);
     for (std::size_t i = 1; i < entries.size(); ++i)
-      allowed = hn::And(allowed, look_up(part, entries[i], layer % kPassLayers));
+      allowed = hn::And(allowed, look_up(part, entries[i], layer % kEntryLayers));
     return allowed;
   }
 
@@ -98,7 +108,7 @@ class TailLookup {
     }
   }
 
-  std::array<PassPlanes*, kParts> parts_;  // each with kPassLayers of the layers
+  std::array<EntryPlanes*, kParts> parts_;  // each with kEntryLayers of the layers
 };
 
 }  // namespace nqueens::core::split::HWY_NAMESPACE

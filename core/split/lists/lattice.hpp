@@ -1,11 +1,9 @@
 // One colour's squares form two lattices: those in even columns and those in odd columns. They
 // share no row or column, only diagonals.
 //
-// Backtracking over the whole colour would search the second lattice again under every placement on
-// the first. Instead each is listed once, and the colour's count is a join of the two lists: the
-// number of pairs, a target from one and a query from the other, with no diagonal in common. The
-// price is the memory for the lists, which have about 6,000 placements at n = 20 and 560,000 at n =
-// 26.
+// A colour's count is a join of the two: the number of pairs, a target placed on one and a query on
+// the other, with no diagonal in common. The dense join lists both, and the sparse join only the
+// targets. A list has about 6,000 placements at n = 20 and 560,000 at n = 26.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// The vector that all the split's kernels work on. It is called a plane, because the dense join
+// The vector that the filters and the dense join work on. It is called a plane, because that join
 // uses it as one bit for each of some targets: see dense/layers-inl.hpp.
 //
 // Highway includes this file once for each instruction set, hence the unusual guard.

@@ -9,8 +9,6 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -79,9 +77,6 @@ struct TargetList {
   }
 };
 
-/// Gives a join its targets. It lists them only when called, since a join may not need them.
-using LazyTargets = std::function<const TargetList&()>;
-
 /// Lists targets a row at a time. A column set's placements are those of each set with one column
 /// less that leave that column's square free, so they come out grouped and need no search.
 class TargetLister {
@@ -98,57 +93,6 @@ class TargetLister {
   std::array<std::vector<Mask>, kMaxHalfWidth + 1> sets_;  // that are needed, by size
   std::vector<std::int16_t> numbers_;                      // of each set among those of its size
   std::array<TargetList, 2> lists_;                        // for odd and even numbers of rows
-};
-
-/// The two bits of a Target that a query's queen clashes with.
-struct Clash {
-  std::uint8_t rising;
-  std::uint8_t falling;
-
-  Target bits() const { return Target{1} << rising | Target{1} << falling; }
-};
-
-/// The Clash of every square of the queries' lattice.
-class Clashes {
- public:
-  Clashes(const Lattice& queries, const Lattice& targets, TargetFormat format);
-
-  /// A queen past the last row clashes with padding alone, which lets kernels assume a full count.
-  Clash at(int queen, int column) const { return squares_[queen][column]; }
-
-  TargetFormat format() const { return format_; }
-
- private:
-  TargetFormat format_;
-  std::array<std::array<Clash, kMaxHalfWidth>, kMaxHalfWidth + 4> squares_;
-};
-
-/// The targets that the first queens of a query do not attack. Queries come in depth-first order,
-/// so the list after each queen is kept, and the next query filters only from where it differs.
-class AllowedTargets {
- public:
-  explicit AllowedTargets(Filters filters) : filters_(filters) {}
-
-  /// The sets of `targets` lie between the `starts`. All three must outlast the calls to `under`.
-  void start(std::span<const Target> targets, std::span<const std::uint32_t> starts,
-             const Clashes& clashes);
-
-  struct View {
-    std::span<const Target> targets;
-    std::span<const std::uint32_t> starts;
-  };
-
-  /// `queens` must be the same in every call since `start`.
-  View under(const Placement& placement, int queens);
-
- private:
-  View at(int depth) const;
-
-  Filters filters_;
-  View all_;
-  const Clashes* clashes_ = nullptr;
-  std::optional<Placement> previous_;
-  std::array<TargetList, kMaxHalfWidth> lists_;  // what the first one, two... queens leave
 };
 
 }  // namespace nqueens::core::split

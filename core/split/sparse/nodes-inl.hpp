@@ -132,8 +132,8 @@ class Selection {
 inline constexpr std::size_t kBatch = 512;
 
 /// The distance between a queue's arrays. A queue has under kBatch nodes whenever it gains more,
-/// and gains no more than the queue before it holds. So none has kBatch for each row, and one for
-/// the roots. The rest is for padding, and spreads the arrays over the sets of the cache.
+/// and gains no more than the queue before it holds. So each has fewer than kBatch * (rows + 1).
+/// The rest is for padding, and spreads the arrays over the sets of the cache.
 inline constexpr std::size_t kQueueStride = kBatch * (kMostSearchedRows + 1) + 208;
 
 /// kLanes nodes of this many lanes each.

@@ -49,9 +49,9 @@ class Roots {
       const Fields falling = hn::LoadU(Lanes(), &falling_[i]);
       Nodes<Size> roots;
       for (int lane = 0; lane < Size; ++lane) {
-        const Fields high =
-            lane == KeyLane ? hn::LoadU(Lanes(), &keys_[i])
-                            : hn::ShiftLeft<16>(free_squares(2 * lane + 1, rising, falling));
+        const Fields high = lane == KeyLane
+                                ? hn::LoadU(Lanes(), &keys_[i])
+                                : hn::ShiftLeft<16>(free_squares(2 * lane + 1, rising, falling));
         roots[lane] = hn::Or(free_squares(2 * lane, rising, falling), high);
       }
       end = roots.copy(roots.template with_no_empty_field<KeyLane + 1>(), end);

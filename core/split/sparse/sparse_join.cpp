@@ -50,7 +50,8 @@ class SparseKernel {
       return std::array{
           Steps{&Roots::move_to<lanes_at(Index + 1, Tables), lanes_at(Index + 1, 1) - 1>,
                 &SparseKernel::place_next<Index + 1>}...};
-    }(std::make_integer_sequence<int, kMostSearchedRows + 1 - Tables>());
+    }
+    (std::make_integer_sequence<int, kMostSearchedRows + 1 - Tables>());
     return kSteps[depth - 1];
   }
 

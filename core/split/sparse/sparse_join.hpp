@@ -28,7 +28,7 @@ inline constexpr int kMostSearchedRows = 13;
 
 /// Memory that one sparse join leaves for the next.
 struct SparseScratch {
-  std::vector<CacheLine> nodes;                                ///< For the NodeQueues.
+  std::vector<CacheLine> nodes;                                    ///< For the NodeQueues.
   std::array<std::vector<std::uint8_t>, kMostTables> pair_counts;  ///< For each PairCounter.
 };
 
