@@ -29,13 +29,15 @@ bool can_search(std::array<int, 2> queens) {
   return std::ranges::min(queens) >= 2 && std::ranges::max(queens) <= kMostSearchedRows;
 }
 
-int better_target_parity(JoinKind join, std::array<int, 2> queens, int colour) {
+int better_target_parity(JoinKind join, int n, std::array<int, 2> queens, int colour) {
   // A tile has only some of the odd halves, so the odd lattice has the shorter list. That is best
   // as the targets where each is searched from, or packed anew for each join, as under heads of two
   // queens or more.
   if (join == JoinKind::kSparse || queens[0] >= 7) return 1;
   // The longer list fills the vectors better, and the shorter query reads fewer planes.
   if (queens[0] > queens[1]) return 0;
+  // On an odd board the even lattice is wider too, and packing it for every head costs too much.
+  if (n % 2 == 1 && queens[0] == 6) return 1;
   // The odd rows have the same few shapes throughout a family, so their packing is used again.
   return 1 - colour;
 }
@@ -65,7 +67,8 @@ int queens_to_pin(int queens, int width) {
 Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Overrides& overrides) {
   const JoinKind join =
       can_search(queens) ? overrides.join.value_or(faster_join(n, queens)) : JoinKind::kDense;
-  const int parity = overrides.target_parity.value_or(better_target_parity(join, queens, colour));
+  const int parity =
+      overrides.target_parity.value_or(better_target_parity(join, n, queens, colour));
   const double set_length = typical_placements(queens[parity], half_width(n, parity));
   const int sets =
       overrides.sets_per_join.value_or(std::max(static_cast<int>(kLongestList / set_length), 1));
