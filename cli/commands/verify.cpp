@@ -30,6 +30,7 @@ constexpr double kFollowUpSeconds = 60;
 constexpr Option kSample{"--sample", "K|all", "How many units to recount (default: 20)"};
 constexpr Option kSeed{"--seed", "S", "Draw the same sample as an earlier run"};
 constexpr Option kRepair{"--repair", "", "With -o, write a copy with the wrong units recounted"};
+constexpr Option kRepaired{"--output", "FILE", "Where --repair writes the mended checkpoint", "-o"};
 
 constexpr std::string_view kExamples = R"(
   nqueens verify q24.txt
@@ -51,7 +52,7 @@ std::uint64_t read_sample(const Arguments& arguments) {
 
 parallel::VerifyOptions read_options(const Arguments& arguments) {
   arguments.refuse_together(kProgress, {kNoProgress});
-  if (arguments.has(kRepair) != arguments.has(kOutput)) {
+  if (arguments.has(kRepair) != arguments.has(kRepaired)) {
     throw std::invalid_argument("--repair and -o FILE go together");
   }
   const std::optional<std::string> seed = arguments.value(kSeed);
@@ -123,7 +124,7 @@ int verify(const Arguments& arguments) {
   const parallel::VerifyOptions options = read_options(arguments);
   parallel::Checkpoint checkpoint = read_inputs(arguments);
   parallel::engine_for(checkpoint.identity);  // Refuses an unknown unit list before any output.
-  const std::optional<std::string> output = arguments.value(kOutput);
+  const std::optional<std::string> output = arguments.value(kRepaired);
   if (output) parallel::require_safe_output(*output, checkpoint, input_files(arguments));
 
   print(fmt::format("seed {}\n", options.seed));
@@ -155,7 +156,7 @@ int verify(const Arguments& arguments) {
 Command verify_command() {
   return {.name = "verify",
           .summary = "Recount a sample of the checkpoints' units by another method",
-          .options = {kFiles, kSample, kSeed, kRepair, kOutput, kDropRun, kThreads, kProgress,
+          .options = {kFiles, kSample, kSeed, kRepair, kRepaired, kDropRun, kThreads, kProgress,
                       kNoProgress},
           .examples = kExamples,
           .run = verify};

@@ -19,6 +19,10 @@ bool is_made_of_strokes(const DrawnRow& drawn) {
   return has_only(drawn.row->cells, "-_*") && !strokes_of(drawn.line->text).empty();
 }
 
+bool has_free_square(const std::string& symbols) {
+  return has_any(symbols, kFree) || has(symbols, kBlankCell);
+}
+
 std::string without_repeats(std::string symbols) {
   std::sort(symbols.begin(), symbols.end());
   symbols.erase(std::unique(symbols.begin(), symbols.end()), symbols.end());
@@ -34,7 +38,7 @@ Style style_of(const std::vector<DrawnRow>& rows, std::size_t n, const Layout& l
     style.is_framed &= layout.has_labels() || has(drawn.line->text, '|');
   }
   style.symbols = without_repeats(style.symbols);
-  style.is_slight = n <= 2 || !(has_any(style.symbols, kFree) || has(style.symbols, kBlankCell));
+  style.is_slight = n <= 2 || !has_free_square(style.symbols);
   return style;
 }
 
@@ -92,6 +96,10 @@ class Drawing {
     if (has_header && rows_.size() > 1 && (are_too_many || !(is_all_strokes || has(used, '-')))) {
       dropped_ = rows_.front().line;
       rows_.erase(rows_.begin());
+    } else if (are_too_many && rows_[1].line == markdown_rule_ && has_free_square(used) &&
+               !has(used, '-')) {
+      dropped_ = rows_[1].line;
+      rows_.erase(rows_.begin() + 1);
     } else if (are_too_many) {
       drop_surplus_strokes(without_repeats(used));
     }
@@ -114,9 +122,8 @@ class Drawing {
   /// a line of stars under the board, unless there is one above it too.
   void drop_surplus_strokes(const std::string& used) {
     const auto is_ruling = [&used](const DrawnRow& drawn) {
-      const bool has_free = has_any(used, kFree) || has(used, kBlankCell);
       return is_made_of_strokes(drawn) && !has_any(used, drawn.row->cells) &&
-             (has_free || has_only(drawn.row->cells, "*"));
+             (has_free_square(used) || has_only(drawn.row->cells, "*"));
     };
     std::string order;
     for (const DrawnRow& drawn : rows_) order += is_ruling(drawn) ? drawn.row->cells.front() : 'r';
@@ -192,6 +199,7 @@ class Drawing {
         refuse_row(line, row);
       }
       require_no_contradiction(line, style_);
+      if (next == rows_.end()) require_no_coordinates(line, n_);
     }
   }
 

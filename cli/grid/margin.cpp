@@ -113,6 +113,18 @@ bool may_rule_a_slight_board(const Line& line, const Row& row, const Style& styl
   return style.n > 1 && strokes.size() == 1 && is_solid(line);
 }
 
+/// Only beside row labels or in a table's header. Elsewhere "2 4 1 3" may be any title.
+void require_no_surplus_labels(const Line& line, const Style& style) {
+  const bool may_be_labels = style.has_labels || (style.is_framed && has(line.text, '|'));
+  if (!may_be_labels || is_column_labels(line, style.n)) return;
+  for (std::size_t labels = std::max<std::size_t>(style.n + 1, 3); labels <= core::kMaxSize;
+       ++labels) {
+    if (!is_column_labels(line, labels)) continue;
+    refuse(line,
+           fmt::format("this labels more columns than the board's {}; draw all of it", style.n));
+  }
+}
+
 }  // namespace
 
 std::string strokes_of(std::string_view text) {
@@ -214,6 +226,7 @@ void require_no_contradiction(const Line& line, const Style& style) {
       R"((?:^|[\s("'])([xX*#])["']? ?(?:=|:|is|marks|means|for) ?(?:an? |the )?[Qq]ueen)");
   static const Pattern size(R"(\b(?:n|size)["\s]{0,4}(?:[=:]|be)\s{0,4}(\d\d?)\b)"
                             R"(|\b(\d\d?) ?(?:x|by) ?\2\b|\b(\d\d?)-queens)");
+  require_no_surplus_labels(line, style);
   if (const auto match = legend.find(line.text);
       match && has_any(style.symbols, match->groups[1])) {
     refuse(line,
@@ -231,6 +244,15 @@ void require_no_contradiction(const Line& line, const Style& style) {
     refuse(line, fmt::format("this gives the size as {0}, but the board is {1} by {1}; draw all of "
                              "it, with . in every free square",
                              stated, style.n));
+  }
+}
+
+void require_no_coordinates(const Line& line, std::size_t n) {
+  if (is_column_labels(line, n) || !has_only(line.text, "0123456789()[]{},; \t")) return;
+  const std::vector<std::size_t> numbers = numbers_in(line.text);
+  const bool are_pairs = numbers.size() == 2 || (numbers.size() > 2 && has(line.text, '('));
+  if (are_pairs && std::ranges::max(numbers) <= n) {
+    refuse(line, "these may be coordinates; draw those queens on the board, or use --queen");
   }
 }
 

@@ -42,4 +42,7 @@ bool looks_like_a_row(const Line& line, const Row& row, const Style& style);
 /// Refuses a title or footer that contradicts the board, as "n = 8" does one of 2 by 2.
 void require_no_contradiction(const Line& line, const Style& style);
 
+/// Refuses a footer that only lists places on the board, which may be meant as further queens.
+void require_no_coordinates(const Line& line, std::size_t n);
+
 }  // namespace nqueens::cli::grid

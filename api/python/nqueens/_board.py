@@ -16,7 +16,8 @@ class Board:
     """An n by n board with fixed queens and blocked squares, each a (row, column) pair from 0.
 
     It can stand for n in count(), solutions() and estimate(). Jupyter shows it as a chessboard,
-    and str() gives a grid that parse() reads back.
+    and str() gives a grid that parse() reads back, unless the board has no squares or has a queen
+    on a blocked one.
 
     >>> print(Board(4, queens=[(0, 1)], blocked=[(3, 3)]))
     .Q..

@@ -257,6 +257,24 @@ TEST(Grid, NeverTakesLabelsForSquaresOrColumns) {
   expect_refusals({"   0  1  2\n0  0  1 ? 1\n1  0  0  1\n2  0  0  0\n"});
 }
 
+TEST(Grid, NeverTakesSurplusLabelsOrCoordinatesForText) {
+  const std::string rows = "1 . Q . .\n2 . . . .\n3 . . . .\n4 . . . .\n";
+  expect_refusal("  a b c d e\n" + rows, "line 1: this labels more columns");
+  expect_refusal(rows + "  a b c d e f g h\n", "line 5: this labels more columns");
+  expect_refusal(rows + "(1, 2)\n(2, 4)\n", "line 5: these may be coordinates");
+  expect_refusal(repeated("........\n", 8) + "4 4\n5 2\n", "line 9: these may be coordinates");
+}
+
+TEST(Grid, TakesAMarkdownRuleOfSingleDashes) {
+  const std::string blank = "|   |   |   |   |\n";
+  const std::string queen = "|   | Q |   |   |\n";
+  const std::string board = ".Q..\n....\n....\n....\n";
+  for (const std::string rule : {"| - | - | - | - |\n", "|-|-|-|-|\n"}) {
+    EXPECT_EQ(read_or_refusal(blank + rule + queen + repeated(blank, 3)), board);
+    EXPECT_EQ(read_or_refusal(queen + rule + repeated(blank, 3)), board);
+  }
+}
+
 TEST(Grid, NeverTakesALostMarkOrARuleForFreeSquares) {
   expect_refusals({"[x][x]\n[][ ]\n", "| x | x |\n|  | x |\n", "[['', 'x'], ['x', ' ']]"});
   expect_refusal("- - - -\n0 0 1 0\n1 0 0 0\n0 0 0 1\n", "line 1: this may be a rule or a row");
