@@ -39,7 +39,7 @@ void count_stretches(const Engine& engine, Worker& worker, const Trial& trial, i
   UnitId position = 0;
   for (int stretch = first; stretch < stretches; stretch += workers) {
     // The units with the longest lists run first and are few, so most stretches start early.
-    const double start = std::pow(1.0 * stretch / stretches, 3);
+    const double start = std::pow(1.0 * stretch / stretches, 2);
     position = std::max(position, static_cast<UnitId>(start * engine.unit_count()));
     const UnitId end = std::min(position + units, engine.unit_count());
     for (; position < end; ++position) worker.count(engine.unit_at(position), never_stop);
