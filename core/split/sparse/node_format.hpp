@@ -14,7 +14,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/split/sparse/sparse_join.hpp"
+#include "core/split/sparse/sparse_task.hpp"
 
 namespace nqueens::core::split {
 

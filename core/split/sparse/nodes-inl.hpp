@@ -14,7 +14,7 @@
 #include <functional>
 
 #include "core/split/lists/planes-inl.hpp"
-#include "core/split/sparse/sparse_join.hpp"
+#include "core/split/sparse/sparse_task.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {

@@ -9,7 +9,7 @@
 #include <span>
 #include <vector>
 
-#include "core/split/sparse/sparse_join.hpp"
+#include "core/split/sparse/sparse_task.hpp"
 
 namespace nqueens::core::split {
 

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "core/split/dense/tails.hpp"
-#include "core/split/sparse/sparse_join.hpp"
+#include "core/split/sparse/sparse_task.hpp"
 
 namespace nqueens::core::split {
 namespace {
