@@ -70,6 +70,9 @@ class Drawing {
     if (layout_.cut == Cut::kSymbols) require_no_lost_squares(lines_, rows_);
     if (n_ > 2 && rows_.size() >= 2 * n_) require_square();  // Not the title between two boards.
     account_for_other_lines();
+    for (const Line& line : lines_) {
+      if (&line > rows_.back().line) require_no_coordinates(line, n_);
+    }
     require_square();
     if (layout_.has_left_labels) require_labels_in_order(&Row::left_label);
     if (layout_.has_right_labels) require_labels_in_order(&Row::right_label);
@@ -199,7 +202,6 @@ class Drawing {
         refuse_row(line, row);
       }
       require_no_contradiction(line, style_);
-      if (next == rows_.end()) require_no_coordinates(line, n_);
     }
   }
 
