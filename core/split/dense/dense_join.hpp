@@ -31,9 +31,9 @@ struct DenseScratch {
   explicit DenseScratch(Filters filters) : allowed(filters) {}
 
   AllowedTargets allowed;
-  PackedTargets packed;                    ///< The current head's, unless they are kept.
-  std::vector<CacheLine> tail_lookup;      ///< For TailLookup.
-  std::vector<std::uint64_t> byte_counts;  ///< This and the next are for TrackSums.
+  PackedTargets packed;                ///< The current head's, unless they are kept.
+  std::vector<CacheLine> tail_lookup;  ///< For TailLookup.
+  std::vector<CacheLine> byte_counts;  ///< This and the next are for TrackSums.
   std::vector<std::uint64_t> eights;
 };
 

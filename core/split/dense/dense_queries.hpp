@@ -18,6 +18,7 @@ namespace nqueens::core::split {
 
 /// An index into the lookup, times kEntryScale.
 using Entry = std::uint16_t;
+using TwoEntries = std::array<Entry, 2>;
 
 // The lookup starts with an entry that allows nothing, which pads the runs. Then come those for
 // single squares, for pairs, and for triples.
@@ -38,10 +39,10 @@ struct DenseQueries {
   struct Head {
     Placement queens;
     FreeColumns free_columns;
-    std::vector<std::array<Entry, 2>> pairs;    ///< The squares of each entry from kFirstPair on.
+    std::vector<TwoEntries> pairs;              ///< The squares of each entry from kFirstPair on.
     std::vector<std::array<Entry, 3>> triples;  ///< And from kFirstTriple on.
     std::vector<Run> runs;  ///< By length, so that the CPU predicts where each ends.
-    std::vector<std::array<Entry, 2>> tails;
+    std::vector<TwoEntries> tails;
   };
 
   std::vector<Head> heads;  ///< As TailLister visits them.

@@ -22,6 +22,7 @@ HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
 
 inline constexpr int kLayerTargets = 8 * kPlaneBytes;
+inline constexpr std::size_t kPlanesPerLine = sizeof(CacheLine) / kPlaneBytes;
 
 /// The targets of a layer that a query's queen attacks, padding included.
 HWY_INLINE Plane attacked_by(Clash queen, const Plane* layer) {

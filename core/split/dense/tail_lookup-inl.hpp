@@ -64,17 +64,17 @@ class TailLookup {
     lookup.combine<Layers>(std::span(head.triples), kFirstTriple);
   }
 
-  /// The targets of each layer that each of two tails is compatible with.
-  template <int Layers>
-  HWY_INLINE VectorArray<Plane, 2 * Layers> partners(const std::array<Entry, 2>* tails) const {
-    VectorArray<Plane, 2 * Layers> planes;
-    for (int i = 0; i < 2; ++i) {
+  /// The targets of each layer that each of some tails is compatible with.
+  template <int Layers, int Tails>
+  HWY_INLINE VectorArray<Plane, Tails * Layers> partners(const TwoEntries* tails) const {
+    VectorArray<Plane, Tails * Layers> planes;
+    for (int i = 0; i < Tails; ++i) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
       // With AVX-512 the loop is limited by its loads, so one load and a shift beat two loads.
       const auto both = std::bit_cast<std::uint32_t>(tails[i]);
       const std::array<std::size_t, 2> entries{both & 0xFFFF, both >> 16};
 #else
-      const std::array<Entry, 2>& entries = tails[i];
+      const TwoEntries& entries = tails[i];
 #endif
       for (int layer = 0; layer < Layers; ++layer)
         planes[i * Layers + layer] = allowed_by(entries, layer);

@@ -41,7 +41,7 @@ class TrackSums {
   static constexpr int kMostPasses = 4;
 
   explicit TrackSums(const DenseJoin& join) : join_(join) {
-    join.scratch.byte_counts.assign(join.row_length * kPlaneWords, 0);
+    join.scratch.byte_counts.assign(join.row_length / kPlanesPerLine, {});
   }
 
   /// Only the query sets that are then named with `use_set` may be added to.
@@ -53,7 +53,9 @@ class TrackSums {
   }
 
   /// A plane for each query set, for the passes to add to.
-  std::uint64_t* byte_counts() const { return join_.scratch.byte_counts.data(); }
+  std::uint64_t* byte_counts() const {
+    return reinterpret_cast<std::uint64_t*>(join_.scratch.byte_counts.data());
+  }
 
   /// Where a pass writes a note whenever BitCounts spills an eight. That is rare, but handling it
   /// on the spot would put a call in the inner loop.
@@ -80,7 +82,7 @@ class TrackSums {
       std::uint64_t* const bytes = byte_counts() + set * kPlaneWords;
       // The byte is below 64 and gains at most 8 * 8, which leaves room for two more passes of 56.
       if (passes_left <= 2 && is_empty(hn::And(load(bytes), high_bits))) {
-        store(hn::Add(load(bytes), hn::ShiftLeft<3>(bits_per_byte(load(note)))), bytes);
+        store(hn::Add(load(bytes), bits_per_byte<8>(load(note))), bytes);
       } else {
         add_eights_to_cells(note, set);
       }
