@@ -128,8 +128,8 @@ class Selection {
   std::size_t count_;
 };
 
-/// A queue is worked on once it has this many nodes.
-inline constexpr std::size_t kBatch = 512;
+/// A queue is worked on once it has this many nodes. With more, the queues outgrow the L1 cache.
+inline constexpr std::size_t kBatch = 192;
 
 /// The distance between a queue's arrays. A queue has under kBatch nodes whenever it gains more,
 /// and gains no more than the queue before it holds. So each has fewer than kBatch * (rows + 1).

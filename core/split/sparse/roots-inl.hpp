@@ -24,14 +24,14 @@ class Roots {
   bool is_full() const { return count_ == kBatch; }
 
   /// Takes as many targets off the front of the span as there is room for.
-  void take(std::span<const Target>& targets, std::uint32_t key) {
+  void take(std::span<const Target>& targets, std::uint32_t key, Mask query_columns) {
     const std::size_t first = count_;
     const std::size_t count = std::min(targets.size(), kBatch - first);
     const int diagonals = targets_.diagonals();
     for (std::size_t i = 0; i < count; ++i) {
       rising_[first + i] = static_cast<Mask>(targets[i]) & all_lines(diagonals);
       falling_[first + i] = static_cast<Mask>(targets[i] >> diagonals);
-      keys_[first + i] = key << 16;
+      keys_[first + i] = key << 16 | query_columns;
     }
     count_ += count;
     targets = targets.subspan(count);
@@ -47,12 +47,17 @@ class Roots {
     for (std::size_t i = 0; i < count; i += kLanes) {
       const Fields rising = hn::LoadU(Lanes(), &rising_[i]);
       const Fields falling = hn::LoadU(Lanes(), &falling_[i]);
+      const Fields keys = hn::LoadU(Lanes(), &keys_[i]);
+      const Fields columns = in_both_fields<0>(keys);
       Nodes<Size> roots;
       for (int lane = 0; lane < Size; ++lane) {
-        const Fields high = lane == KeyLane
-                                ? hn::LoadU(Lanes(), &keys_[i])
-                                : hn::ShiftLeft<16>(free_squares(2 * lane + 1, rising, falling));
-        roots[lane] = hn::Or(free_squares(2 * lane, rising, falling), high);
+        const Fields low = free_squares(2 * lane, rising, falling);
+        if (lane == KeyLane) {
+          roots[lane] = hn::And(hn::Or(low, each_node(0, 0xFFFF)), keys);
+        } else {
+          const Fields high = hn::ShiftLeft<16>(free_squares(2 * lane + 1, rising, falling));
+          roots[lane] = hn::And(hn::Or(low, high), columns);
+        }
       }
       end = roots.copy(roots.template with_no_empty_field<KeyLane + 1>(), end);
     }
@@ -75,7 +80,7 @@ class Roots {
   std::size_t count_ = 0;
   std::array<std::uint32_t, kBatch> rising_{};
   std::array<std::uint32_t, kBatch> falling_{};
-  std::array<std::uint32_t, kBatch + kLanes> keys_{};
+  std::array<std::uint32_t, kBatch + kLanes> keys_{};  // each above its query columns
 };
 
 }  // namespace nqueens::core::split::HWY_NAMESPACE

@@ -28,13 +28,19 @@ class SparseKernel {
   }
 
   void run() {
-    const std::size_t at_once = counters_.front().sets_at_once();
-    for (std::size_t first = 0; first < join_.target_sets; first += at_once) {
-      const std::size_t end = std::min(first + at_once, join_.target_sets);
-      for (PairCounter& counter : counters_) counter.start(first);
-      for (std::size_t set = first; set < end; ++set) add_targets(set);
+    for (std::size_t first = 0; first < join_.anchors.size();) {
+      if (!join_.has_room(join_.anchors[first])) {
+        ++first;
+        continue;
+      }
+      const std::span anchors = PairCounter::first_few(join_.anchors.subspan(first));
+      for (PairCounter& counter : counters_) counter.start(anchors);
+      for (std::size_t i = 0; i < anchors.size(); ++i) {
+        if (join_.has_room(anchors[i])) add_targets(first + i, counters_.front().first_key(i));
+      }
       finish_search();
-      for (PairCounter& counter : counters_) counter.finish(end);
+      for (PairCounter& counter : counters_) counter.finish();
+      first += anchors.size();
     }
   }
 
@@ -72,9 +78,9 @@ class SparseKernel {
       queues_[depth] = take(lanes_at(depth, Tables));
   }
 
-  void add_targets(std::size_t set) {
+  void add_targets(std::size_t set, std::uint32_t key) {
     for (auto targets = join_.targets.unpadded(set); !targets.empty();) {
-      roots_.take(targets, counters_.front().first_key(set));
+      roots_.take(targets, key, join_.anchors[set].query_columns);
       if (roots_.is_full()) search_from_roots();
     }
   }

@@ -22,26 +22,42 @@ struct SparseScratch {
   std::array<std::vector<std::uint8_t>, kMostTables> pair_counts;  ///< For each PairCounter.
 };
 
+/// A row of cells, whose target set is an anchor or a slid or mirrored image of one.
+struct ImageRow {
+  const SetIndex* query_sets;  ///< One for each cell, mirrored if the target set is.
+  int shift;                   ///< How many columns further right they lie beside the anchor.
+  std::size_t first_cell;
+};
+
+/// A target set that is searched from. See tables/anchors.hpp.
+struct Anchor {
+  Mask set;
+  Mask query_columns;   ///< Of all its rows, so some may lie beyond the board.
+  int greatest_moment;  ///< Of its rows' column sets.
+  std::vector<ImageRow> rows;
+};
+
 struct SparseJoin {
   struct Table {
     const Lattice* queries;  ///< Its rows are filled in their order.
-    Cell* cells;             ///< A row for each target set, with a cell for each query set.
+    Cell* cells;
   };
 
   /// Their queries differ only in the last row, so the other rows are searched once for both.
   std::span<const Table> tables;
-  std::size_t row_length;
   Counters counters;
 
   const Lattice& target_lattice;
   const TargetList& targets;
-  std::size_t target_sets;  ///< How many of the list's first sets to join.
   TargetFormat format;
-  const SetIndex& query_sets;
+  std::span<const Anchor> anchors;  ///< The list's sets, by their last query column.
+  int least_moment;                 ///< An anchor with less has no pair.
 
   SparseScratch& scratch;
   Work& work;
   const Pulse& pulse;
+
+  bool has_room(const Anchor& anchor) const { return anchor.greatest_moment >= least_moment; }
 };
 
 }  // namespace nqueens::core::split

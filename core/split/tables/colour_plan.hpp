@@ -12,19 +12,27 @@
 #include "core/split/cache/list_store.hpp"
 #include "core/split/dense/dense_queries.hpp"
 #include "core/split/dense/packed_targets.hpp"
-#include "core/split/tables/colour_view.hpp"
+#include "core/split/tables/anchors.hpp"
 #include "core/split/tables/strategy.hpp"
 
 namespace nqueens::core::split {
 
 struct ColourPlan {
-  /// What one join counts: some of a block's target sets, with all of its query sets.
-  struct Part {
+  /// What one dense join counts: some of a block's target sets, with all of its query sets.
+  struct DensePart {
     const TableLayout::Block& block;
     std::size_t first;
     std::span<const Mask> target_sets;
     Shelf<TargetList> targets;
     Shelf<PackedByHead> packed_targets;
+  };
+
+  /// What one sparse join counts: the rows of some anchors.
+  struct SparsePart {
+    std::span<const Anchor> anchors;
+    std::vector<Mask> target_sets;
+    int greatest_moment;
+    Shelf<TargetList> targets;
   };
 
   /// `colour` is 0 for a tile's first colour and 1 for its second. The store must outlive the plan.
@@ -40,7 +48,15 @@ struct ColourPlan {
   SetIndex all_query_sets;
   ListStore& store;
   Shelf<DenseQueries> dense_queries;
-  std::vector<Part> parts;
+  int least_searched_moment;  ///< Rows that need less get the dense join, and others the sparse
+                              ///< one.
+  Anchors anchors;
+  std::vector<DensePart> dense_parts;
+  std::vector<SparsePart> sparse_parts;
+
+ private:
+  void plan_dense_joins();
+  void plan_sparse_joins();
 };
 
 }  // namespace nqueens::core::split

@@ -22,6 +22,7 @@ class ColourView {
 
   /// The open board, if no closed square matters to this colour.
   const Board& board() const { return board_; }
+  bool is_open() const { return is_open_; }
   int target_parity() const { return target_parity_; }
   const TableLayout& layout() const { return layout_; }
   std::size_t cell_count() const { return layout_.cell_count(); }

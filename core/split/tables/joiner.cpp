@@ -58,10 +58,15 @@ Joiner::Joiner(const ColourPlan& plan, Workspace& workspace)
       cache_(plan.store),
       workspace_(workspace) {}
 
+void Joiner::join(const Siblings& siblings, Tables& tables, const Pulse& pulse) {
+  if (siblings.least_moment >= plan_.least_searched_moment)
+    return join_sparsely(siblings, tables, pulse);
+  join_densely(siblings, tables, pulse);
+}
+
 /// Runs a join for each placement of the pinned queens, and each part of the table. A queen is
 /// pinned by closing the rest of its row.
-void Joiner::join(Siblings siblings, Tables& tables, const Pulse& pulse) {
-  if (strategy_.join == JoinKind::kSparse) siblings.sort_nearest_the_targets_first();
+void Joiner::join_densely(Siblings siblings, Tables& tables, const Pulse& pulse) {
   const int pinned = strategy_.pinned_queens;
   const auto join_under = [&](const Placement& placed) {
     for (Lattice& queries : siblings.queries) {
@@ -69,22 +74,18 @@ void Joiner::join(Siblings siblings, Tables& tables, const Pulse& pulse) {
         queries.rows[i].open = line_bit(placed.column_of(pinned - 1 - i));
       }
     }
-    for (const Part& part : plan_.parts) {
-      if (part.block.greatest_moment < siblings.least_moment) continue;
-      cache_.start_join();
-      if (strategy_.join == JoinKind::kDense) {
-        join_densely(siblings, part, tables, pulse);
-      } else {
-        join_sparsely(siblings, part, tables, pulse);
-      }
+    for (const ColourPlan::DensePart& part : plan_.dense_parts) {
+      if (part.block.greatest_moment >= siblings.least_moment)
+        join_part(siblings, part, tables, pulse);
     }
   };
   const std::vector open_rows = siblings.queries.front().rows;
   for_each_placement(std::span(open_rows).first(pinned), plan_.all_query_sets, {}, join_under);
 }
 
-void Joiner::join_densely(const Siblings& siblings, const Part& part, Tables& tables,
-                          const Pulse& pulse) {
+void Joiner::join_part(const Siblings& siblings, const ColourPlan::DensePart& part, Tables& tables,
+                       const Pulse& pulse) {
+  cache_.start_join();
   const int head_queens = strategy_.head_queens;
   std::vector<DenseJoin::Table> outputs;
   outputs.reserve(siblings.queries.size());
@@ -94,11 +95,13 @@ void Joiner::join_densely(const Siblings& siblings, const Part& part, Tables& ta
                                 pulse);
     });
     outputs.push_back(
-        {&queries, {lattice, siblings.targets, format_}, cells_of(part, tables, outputs.size())});
+        {&queries,
+         {lattice, siblings.targets, format_},
+         cells_of(tables, outputs.size()) + layout_.cell_at(part.block, part.first, 0)});
   }
   std::optional<TargetList> unkept;  // With no head, the packed targets take the list's place.
   const LazyTargets targets = [&]() -> const TargetList& {
-    return head_queens == 0 ? unkept.emplace(list_targets(siblings, part, pulse))
+    return head_queens == 0 ? unkept.emplace(list_targets(siblings, part.target_sets, pulse))
                             : targets_of(siblings, part, pulse);
   };
   DenseJoin join{.tables = outputs,
@@ -123,43 +126,42 @@ void Joiner::join_densely(const Siblings& siblings, const Part& part, Tables& ta
   dense_join(workspace_.simd, join);
 }
 
-void Joiner::join_sparsely(const Siblings& siblings, const Part& part, Tables& tables,
-                           const Pulse& pulse) {
-  const TableLayout::Block& block = part.block;
-  const int query_moment = block.greatest_moment - block.target_moments.front();
-  const std::size_t live_sets = std::ranges::count_if(
-      std::span(block.target_moments).subspan(part.first, part.target_sets.size()),
-      [&](int moment) { return moment + query_moment >= siblings.least_moment; });
-  if (live_sets == 0) return;
+void Joiner::join_sparsely(Siblings siblings, Tables& tables, const Pulse& pulse) {
+  siblings.sort_nearest_the_targets_first();
   std::vector<SparseJoin::Table> outputs;
   outputs.reserve(siblings.queries.size());
   for (const Lattice& queries : siblings.queries)
-    outputs.push_back({&queries, cells_of(part, tables, outputs.size())});
-  sparse_join(workspace_.simd, {.tables = outputs,
-                                .row_length = block.row_length,
-                                .counters = counters_of(tables),
-                                .target_lattice = siblings.targets,
-                                .targets = targets_of(siblings, part, pulse),
-                                .target_sets = live_sets,
-                                .format = format_,
-                                .query_sets = block.query_sets,
-                                .scratch = workspace_.sparse,
-                                .work = workspace_.work,
-                                .pulse = pulse});
+    outputs.push_back({&queries, cells_of(tables, outputs.size())});
+  for (const ColourPlan::SparsePart& part : plan_.sparse_parts) {
+    if (part.greatest_moment < siblings.least_moment) continue;
+    cache_.start_join();
+    sparse_join(workspace_.simd, {.tables = outputs,
+                                  .counters = counters_of(tables),
+                                  .target_lattice = siblings.targets,
+                                  .targets = targets_of(siblings, part, pulse),
+                                  .format = format_,
+                                  .anchors = part.anchors,
+                                  .least_moment = siblings.least_moment,
+                                  .scratch = workspace_.sparse,
+                                  .work = workspace_.work,
+                                  .pulse = pulse});
+  }
 }
 
-TargetList Joiner::list_targets(const Siblings& siblings, const Part& part, const Pulse& pulse) {
-  return workspace_.target_lister.list_targets(siblings.targets, part.target_sets, format_, pulse);
+TargetList Joiner::list_targets(const Siblings& siblings, std::span<const Mask> sets,
+                                const Pulse& pulse) {
+  return workspace_.target_lister.list_targets(siblings.targets, sets, format_, pulse);
 }
 
+template <class Part>
 const TargetList& Joiner::targets_of(const Siblings& siblings, const Part& part,
                                      const Pulse& pulse) {
   return cache_.get(part.targets, siblings.targets.rows,
-                    [&] { return list_targets(siblings, part, pulse); });
+                    [&] { return list_targets(siblings, part.target_sets, pulse); });
 }
 
-Cell* Joiner::cells_of(const Part& part, Tables& tables, std::size_t table) const {
-  return &tables.cells[table * layout_.cell_count() + layout_.cell_at(part.block, part.first, 0)];
+Cell* Joiner::cells_of(Tables& tables, std::size_t table) const {
+  return &tables.cells[table * layout_.cell_count()];
 }
 
 Counters Joiner::counters_of(Tables& tables) const {

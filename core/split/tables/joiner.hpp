@@ -65,17 +65,17 @@ class Joiner {
   void start_tile() { cache_.start_tile(); }
 
   /// Adds the siblings' counts to the tables.
-  void join(Siblings siblings, Tables& tables, const Pulse& pulse);
+  void join(const Siblings& siblings, Tables& tables, const Pulse& pulse);
 
  private:
-  using Part = ColourPlan::Part;
-
-  void join_densely(const Siblings& siblings, const Part& part, Tables& tables, const Pulse& pulse);
-  void join_sparsely(const Siblings& siblings, const Part& part, Tables& tables,
-                     const Pulse& pulse);
-  TargetList list_targets(const Siblings& siblings, const Part& part, const Pulse& pulse);
+  void join_densely(Siblings siblings, Tables& tables, const Pulse& pulse);
+  void join_part(const Siblings& siblings, const ColourPlan::DensePart& part, Tables& tables,
+                 const Pulse& pulse);
+  void join_sparsely(Siblings siblings, Tables& tables, const Pulse& pulse);
+  TargetList list_targets(const Siblings& siblings, std::span<const Mask> sets, const Pulse& pulse);
+  template <class Part>
   const TargetList& targets_of(const Siblings& siblings, const Part& part, const Pulse& pulse);
-  Cell* cells_of(const Part& part, Tables& tables, std::size_t table) const;
+  Cell* cells_of(Tables& tables, std::size_t table) const;
   Counters counters_of(Tables& tables) const;
 
   const ColourPlan& plan_;

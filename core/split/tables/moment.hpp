@@ -10,19 +10,41 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "core/split/units/tile.hpp"
 
 namespace nqueens::core::split {
 
-/// The sum of the columns' squared distances from the middle of the board, in half squares.
-constexpr int moment(Mask half, int parity, int n) {
+/// Some columns' distances from the middle of the board, in half squares.
+struct Spread {
+  int columns = 0;
   int sum = 0;
+  int moment = 0;  ///< The sum of their squares.
+};
+
+constexpr Spread spread_of(Mask half, int parity, int n) {
+  Spread spread{.columns = std::popcount(half)};
   for (; half != 0; half = without_first(half)) {
     const int distance = 2 * (2 * first_line(half) + parity) - (n - 1);
-    sum += distance * distance;
+    spread.sum += distance;
+    spread.moment += distance * distance;
   }
-  return sum;
+  return spread;
+}
+
+constexpr int moment(Mask half, int parity, int n) { return spread_of(half, parity, n).moment; }
+
+/// The most that one half has together with any of some others, all of one size. It is taken about
+/// each column set's own mean and rounded up, which makes the tightest bound.
+constexpr int greatest_moment_about_mean(Spread half, std::span<const Spread> others) {
+  const int columns = half.columns + others.front().columns;
+  int greatest = 0;  // times `columns`
+  for (const Spread other : others) {
+    const int sum = half.sum + other.sum;
+    greatest = std::max(greatest, columns * (half.moment + other.moment) - sum * sum);
+  }
+  return static_cast<int>(divide_up(greatest, columns));
 }
 
 /// Columns whose two halves have less moment than this cannot fill these rows with one colour.

@@ -18,11 +18,13 @@ constexpr double kLongestList = 2e6;
 constexpr int kBestTail = 5;
 
 /// The more queens a colour has over the other, the fewer of its pairs are compatible, and the less
-/// a search costs.
+/// a search costs. The dense join loses more than the search from longer lists, so with those the
+/// two are about level at a small surplus.
 JoinKind faster_join(int n, std::array<int, 2> queens) {
   const int all = queens[0] + queens[1];
   const int surplus = all - (n - all);
-  return surplus >= 3 ? JoinKind::kSparse : JoinKind::kDense;
+  if (surplus >= 3) return JoinKind::kSparse;
+  return surplus >= 1 && queens[0] >= 7 ? JoinKind::kEither : JoinKind::kDense;
 }
 
 bool can_search(std::array<int, 2> queens) {
@@ -84,6 +86,16 @@ Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Ove
   const std::size_t tables =
       head < query_queens ? overrides.tables_per_join.value_or(head <= 1 ? 1 : kMostTables) : 1;
   return {join, parity, head, tables, std::min(pinned, head), sets};
+}
+
+// Fitted to the times of both joins on tables of n = 25 to 27. The logarithm of the search's time
+// over the dense join's falls in a line as the rows bunch together. It rises as query sets are left
+// out, since only the dense join saves on those.
+int least_moment_to_search(int n, std::array<int, 2> queens, int target_parity, int query_sets) {
+  const double share =
+      query_sets / set_count(queens[1 - target_parity], half_width(n, 1 - target_parity));
+  const double typical_moment = (queens[0] + queens[1]) * (n * n - 1) / 3.0;
+  return static_cast<int>(typical_moment * (0.15 - 0.8 * std::log(share)) / 2.1);
 }
 
 // The constants are fitted to the times of the units of n = 18 to 28.

@@ -1,8 +1,8 @@
 // Which join counts a colour, and how. Every choice gives the same counts.
 //
 // No one setting suits all colours: the share of pairs that are compatible falls steeply as a
-// colour gains queens, and its lists grow. So the choices are rules in n and the number of queens,
-// found by timing. They depend on nothing else, which keeps the work the same from run to run.
+// colour gains queens, and its lists grow. So the choices are rules, found by timing. They never
+// depend on the CPU or on a clock, which keeps the work the same from run to run.
 #pragma once
 
 #include <array>
@@ -13,7 +13,8 @@
 
 namespace nqueens::core::split {
 
-enum class JoinKind { kDense, kSparse };
+/// With kEither, each table takes the join that suits its rows: see least_moment_to_search.
+enum class JoinKind { kDense, kSparse, kEither };
 
 /// Lets tests and benchmarks overrule the measured choices, as far as the joins' limits allow.
 struct Overrides {
@@ -41,6 +42,10 @@ struct Strategy {
 
 /// `queens` is how many the colour has in the even and in the odd columns.
 Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Overrides& overrides);
+
+/// For JoinKind::kEither: rows that need at least this moment of their columns are counted faster
+/// by the sparse join. `query_sets` is how many of those the table has.
+int least_moment_to_search(int n, std::array<int, 2> queens, int target_parity, int query_sets);
 
 /// A colour's time for one row set and this many column sets, relative to other colours on the same
 /// board, when this many units share its lists. For planning only.

@@ -20,14 +20,23 @@ constexpr int kKinds = 3 * 3 * 3;
 constexpr std::size_t kIdleSetsOnCpu = 20;
 constexpr std::size_t kIdleSetsOnGpu = 100;
 
-/// A set slid as far left as it goes.
-Mask shape_of(Mask set) { return set == 0 ? 0 : set >> first_line(set); }
-
 std::vector<Mask> either(const std::vector<Mask>& a, const std::vector<Mask>& b) {
   std::vector<Mask> sets;
   sets.reserve(a.size() + b.size());
   std::set_union(a.begin(), a.end(), b.begin(), b.end(), std::back_inserter(sets));
   return sets;
+}
+
+/// The size of `either`, without making it.
+std::size_t count_either(const std::vector<Mask>& a, const std::vector<Mask>& b) {
+  std::size_t common = 0;
+  for (std::size_t i = 0, j = 0; i < a.size() && j < b.size();) {
+    const Mask least = std::min(a[i], b[j]);
+    common += a[i] == b[j] ? 1 : 0;
+    i += a[i] == least ? 1 : 0;
+    j += b[j] == least ? 1 : 0;
+  }
+  return a.size() + b.size() - common;
 }
 
 Rectangle united(const Rectangle& a, const Rectangle& b) {
@@ -37,16 +46,21 @@ Rectangle united(const Rectangle& a, const Rectangle& b) {
 /// Unites rectangles for as long as fewer, larger joins cost less than the needless cells they add.
 /// A join costs as much as if each side had `idle_sets` more sets.
 void simplify(std::vector<Rectangle>& rectangles, std::size_t idle_sets) {
-  const auto cost = [idle_sets](const Rectangle& rectangle) {
-    return (rectangle.target_sets.size() + idle_sets) * (rectangle.query_sets.size() + idle_sets);
+  const auto cost = [idle_sets](std::size_t target_sets, std::size_t query_sets) {
+    return (target_sets + idle_sets) * (query_sets + idle_sets);
   };
   while (true) {
     std::size_t best_gain = 0;
     std::pair<std::size_t, std::size_t> best;
     for (std::size_t second = 0; second < rectangles.size(); ++second) {
       for (std::size_t first = 0; first < second; ++first) {
-        const std::size_t apart = cost(rectangles[first]) + cost(rectangles[second]);
-        const std::size_t together = cost(united(rectangles[first], rectangles[second]));
+        const Rectangle& a = rectangles[first];
+        const Rectangle& b = rectangles[second];
+        const std::size_t apart = cost(a.target_sets.size(), a.query_sets.size()) +
+                                  cost(b.target_sets.size(), b.query_sets.size());
+        // A target set is in one rectangle only.
+        const std::size_t together = cost(a.target_sets.size() + b.target_sets.size(),
+                                          count_either(a.query_sets, b.query_sets));
         if (together + best_gain >= apart) continue;
         best_gain = apart - together;
         best = {first, second};

@@ -18,6 +18,9 @@
 
 namespace nqueens::core::split {
 
+/// A set slid as far left as it goes.
+constexpr Mask shape_of(Mask set) { return set == 0 ? 0 : set >> first_line(set); }
+
 /// Every one of some target sets with every one of some query sets. Both ascend.
 struct Rectangle {
   std::vector<Mask> target_sets;

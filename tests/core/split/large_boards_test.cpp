@@ -105,6 +105,53 @@ TEST(LargeBoards, CountMorePairsInATrackThanAByteHolds) {
   }
 }
 
+/// Every column set with this many even and odd columns.
+ColumnSets every_column_set(int n, std::array<int, 2> queens) {
+  ColumnSets columns;
+  for (const int parity : {0, 1}) {
+    for (Mask half = 0; half <= all_lines(half_width(n, parity)); ++half) {
+      if (std::popcount(half) == queens[parity]) columns.halves[parity].push_back({half});
+    }
+  }
+  return columns;
+}
+
+/// From n = 21 on, some images would need more columns than a node has, and get anchors of their
+/// own.
+TEST(LargeBoards, FillEveryImageOfAnAnchor) {
+  const RowSet rows{interleave(0x0085, 0x0012), 0};
+  const Pulse pulse = [] {};
+  for (const int n : {16, 21, 22, 26, 29, 30, 31, 32}) {
+    const Board board(n);
+    const ColumnSets columns = every_column_set(n, {3, 2});
+    WaysByColumns ways;
+    place_on_even_squares(board, rows.rows, all_lines(n), ways);
+    for (const int parity : {0, 1}) {
+      // The narrow bytes wrap round, and each wrap must find its cell too.
+      Workspace workspace(best_simd(),
+                          {.join = JoinKind::kSparse, .target_parity = parity, .byte_bits = 2});
+      ListStore store(0);
+      const ColourPlan plan(board, columns, 0, workspace.overrides, store, pulse);
+      Colour colour(plan, workspace);
+      colour.fill(std::array{rows}, pulse);
+      for (const HalfSet even : columns.halves[0]) {
+        for (const HalfSet odd : columns.halves[1]) {
+          ASSERT_EQ(colour.cells()[colour.view().cell_of(even.columns, odd.columns)],
+                    ways[interleave(even.columns, odd.columns)])
+              << "n = " << n << ", parity " << parity;
+        }
+      }
+    }
+  }
+}
+
+TEST(LargeBoards, SearchFromOneTargetSetOfEachShape) {
+  const ColourView view(Board(22), every_column_set(22, {7, 7}), 0, 1,
+                        TableLayout::Rows::kTargetSets, [] {});
+  // 210 sets of 7 in 11 columns have the last one. Ten of those are their own mirror images.
+  EXPECT_EQ(Anchors(view).all().size(), (210 + 10) / 2);
+}
+
 /// The sparse join has a kernel for each number of rows, with one table and with two.
 class SearchedRows : public testing::TestWithParam<int> {};
 

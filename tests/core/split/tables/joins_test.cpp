@@ -74,6 +74,19 @@ TEST(SplitJoins, AgreeWithThePlainSplitWhenListsFillManyVectors) {
   }
 }
 
+TEST(SplitJoins, AgreeWithThePlainSplitWhenEachTableChoosesItsJoin) {
+  for (const int n : {14, 15}) {
+    const Oracle oracle{Board(n)};
+    const auto work = [&](JoinKind join) {
+      return oracle.expect_agreement(best_simd(),
+                                     {.join = join, .target_parity = 1, .head_queens = 2});
+    };
+    const Work either = work(JoinKind::kEither);
+    EXPECT_LT(either.vectors, work(JoinKind::kDense).vectors) << n;
+    EXPECT_LT(either.pairs, work(JoinKind::kSparse).pairs) << n;
+  }
+}
+
 TEST(SplitJoins, ShareTheSearchBetweenTwoTables) {
   for (const int n : {14, 15}) {
     const Oracle oracle{Board(n)};
@@ -93,7 +106,7 @@ TEST(SplitJoins, AgreeWithThePlainSplitUnderRandomChoicesOnRandomBoards) {
     const int n = 6 + below(7);
     const Oracle oracle(seed % 4 == 0 ? Board(n) : random_board(n, seed));
     for (const Simd simd : available_simd()) {
-      oracle.expect_agreement(simd, {.join = kJoins[below(2)],
+      oracle.expect_agreement(simd, {.join = static_cast<JoinKind>(below(3)),
                                      .target_parity = below(2),
                                      .head_queens = below(4),
                                      .tables_per_join = 1 + below(2),

@@ -66,6 +66,18 @@ TEST(MomentBound, AddsUpTheColumnsSquaredDistancesFromTheMiddle) {
   }
 }
 
+TEST(MomentBound, TakesTheGreatestAboutEachSetsOwnMean) {
+  // Columns 0 and 2 with column 1 or 7, and the same slid along. In half squares, the three lie at
+  // -6, -2 and 8 from their mean.
+  for (int slide = 0; slide < 6; ++slide) {
+    const std::array others{spread_of(0b1 << slide, 1, 20), spread_of(0b1000 << slide, 1, 20)};
+    EXPECT_EQ(greatest_moment_about_mean(spread_of(0b11 << slide, 0, 20), others), 36 + 4 + 64);
+  }
+  // Columns 0, 2 and 3 have a moment of 18 and two thirds.
+  EXPECT_EQ(greatest_moment_about_mean(spread_of(0b11, 0, 8), std::array{spread_of(0b10, 1, 8)}),
+            19);
+}
+
 TEST(MomentBound, AllowsEveryPlacementAndSomeMeetItExactly) {
   Mask met_exactly = 0;  // by the number of queens
   for (int n = 1; n <= 12; ++n) {
