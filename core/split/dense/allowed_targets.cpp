@@ -12,12 +12,10 @@ Clashes::Clashes(const Lattice& queries, const Lattice& targets, TargetFormat fo
     return reaches_targets ? static_cast<std::uint8_t>(first_bit + diagonal) : padding;
   };
   for (int queen = 0; queen < queries.queens(); ++queen) {
+    const auto [rising, falling] = format.first_diagonals_of(queries.board_row(queen), targets);
     for (int column = 0; column < queries.width; ++column) {
-      // From the targets' square (0, 0). Both are odd, since the lattices interleave.
-      const int down = queries.board_row(queen) - targets.top;
-      const int across = queries.column_parity + 2 * column - targets.column_parity;
-      squares_[queen][column] = {bit((across + down) / 2, 0),
-                                 bit((across - down) / 2 + format.lines() - 1, format.diagonals())};
+      squares_[queen][column] = {bit(rising + column, 0),
+                                 bit(falling + column, format.diagonals())};
     }
   }
 }

@@ -121,6 +121,7 @@ class RunCounter {
   static HWY_INLINE Counts count_run(TailLookup lookup, Run run, const Spill&... spill) {
     constexpr int kTails = 4 / Layers;
     const bool has_two_over = run.count % kTails != 0;
+    // NOLINTNEXTLINE(bugprone-branch-clone): the two differ with one layer.
     Counts counts = has_two_over ? Counts(lookup.partners<Layers, 2>(run.tails))
                                  : Counts(lookup.partners<Layers, kTails>(run.tails));
     const TwoEntries* const end = run.tails + run.count;

@@ -42,6 +42,20 @@ class TargetFormat {
            Target{1} << (diagonals() + column - row.index + lines_ - 1);
   }
 
+  struct Diagonals {
+    int rising;
+    int falling;
+  };
+
+  /// The targets' numbers for the diagonals of the first square in a row of the other lattice. Each
+  /// further square adds one to both. They may lie outside 0 to diagonals() - 1.
+  Diagonals first_diagonals_of(int board_row, const Lattice& targets) const {
+    // From the targets' square (0, 0). Both are odd, since the lattices interleave.
+    const int down = board_row - targets.top;
+    const int across = 1 - 2 * targets.column_parity;
+    return {(across + down) / 2, (across - down) / 2 + lines_ - 1};
+  }
+
  private:
   int lines_;
 };

@@ -42,15 +42,12 @@ void NodeFormat::find_attacks(int depth) {
 }
 
 NodeFormat::RootField NodeFormat::root_field_of(Row row) const {
-  // From the targets' square (0, 0) to the row's first. Both are odd, as the lattices interleave.
-  const int down = row.board_row - join_.target_lattice.top;
-  const int across =
-      join_.tables.front().queries->column_parity - join_.target_lattice.column_parity;
+  const auto [rising, falling] =
+      join_.format.first_diagonals_of(row.board_row, join_.target_lattice);
   const auto starting_at = [](int diagonal) {
     return Shift{std::max(diagonal, 0), std::max(-diagonal, 0)};
   };
-  return {row.open, starting_at((across + down) / 2),
-          starting_at((across - down) / 2 + join_.format.lines() - 1)};
+  return {row.open, starting_at(rising), starting_at(falling)};
 }
 
 }  // namespace nqueens::core::split

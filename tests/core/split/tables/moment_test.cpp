@@ -10,7 +10,8 @@
 namespace nqueens::core::split {
 namespace {
 
-/// Tries every way to put queens on one colour's squares, with any rows left empty.
+/// Tries every way to put queens on one colour's squares, with any rows left empty. Each must also
+/// meet the bound about its own mean.
 class BruteForce {
  public:
   explicit BruteForce(int n) : n_(n) {
@@ -33,6 +34,10 @@ class BruteForce {
     if (row == n_) {
       int& least = least_.try_emplace(queens.rows, queens.moment).first->second;
       least = std::min(least, queens.moment);
+      if (queens.rows == 0) return;
+      const std::array odd{spread_of(half_of(queens.columns, 1), 1, n_)};
+      EXPECT_GE(greatest_moment_about_mean(spread_of(half_of(queens.columns, 0), 0, n_), odd),
+                least_moment(queens.rows));
       return;
     }
     place(colour, row + 1, queens);
