@@ -138,8 +138,8 @@ class BitCounts {
   Plane fours_;
 };
 
-// QuickCounts takes fewer instructions than BitCounts, but holds less. Unless its sums `fit`, they
-// must be made again with BitCounts.
+// QuickCounts takes fewer instructions than BitCounts, but holds less. Unless its sums `fit`, whole
+// and with no byte above `most`, they must be made again with BitCounts.
 #if HWY_TARGET == HWY_AVX3_DL
 /// Where a byte's popcount is one instruction, it is quickest to take that of every plane.
 class QuickCounts {
@@ -180,6 +180,7 @@ class QuickCounts {
     lost_ = hn::Or(lost_, counts_.add(planes));
   }
 
+  /// `most` is too low only in tests. `overlap` is the quickest way to see any bit.
   HWY_INLINE bool fit(std::uint8_t most) const { return 8 * 3 <= most && !overlap(lost_, lost_); }
   HWY_INLINE Plane byte_sums() const { return counts_.byte_sums(); }
 

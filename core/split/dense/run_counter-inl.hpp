@@ -73,7 +73,7 @@ class RunCounter {
     std::span<const Run> untried;
   };
 
-  /// Of the first runs of a pass, before the quick counters are no longer worth trying.
+  /// How many of a pass's first runs may overflow the quick counters. One more ends their use.
   static constexpr std::size_t most_overflows(std::size_t runs) { return 1 + runs / 64; }
 
   template <int Layers>

@@ -21,6 +21,7 @@ std::optional<NodeFormat::Row> NodeFormat::row_in(int depth, int field) const {
   if (field == key) return std::nullopt;
   const Lattice& lattice = *join_.tables[field < key ? 0 : field - key - 1].queries;
   const int queen = field < key ? root_depth_ - std::min(key - field, depth) : root_depth_;
+  // The columns beyond the board stay open. Each root is held to its anchor's.
   const Mask closed = all_lines(lattice.width) & ~lattice.rows[queen].open;
   return Row{lattice.board_row(queen), all_lines(kMaxHalfWidth) & ~closed};
 }
@@ -29,7 +30,7 @@ void NodeFormat::find_attacks(int depth) {
   const int own_row = join_.tables.front().queries->board_row(root_depth_ - depth);
   // A query must fit on one image's board, so a queen also rules out the squares too far from it.
   const int width = join_.tables.front().queries->width;
-  const Attack too_far{~all_lines(width), all_lines(17 - width)};
+  const Attack too_far{~all_lines(width), all_lines(kMaxHalfWidth - width + 1)};
   for (int field = 0; field < 2 * lanes_at(depth, tables_); ++field) {
     // At a distance of 0 a queen attacks only its column, which is just what the key loses.
     const std::optional<Row> row = row_in(depth, field);

@@ -26,6 +26,7 @@ class NodeFormat {
  public:
   /// Multiply a queen's square by these to get what it attacks in one lane. The low halves of the
   /// first products have its column and one diagonal, and the high halves of the second the other.
+  /// Both also have the squares that are too far away to share a board with it.
   struct Attack {
     std::uint32_t low = 0;
     std::uint32_t high = 0;

@@ -135,6 +135,8 @@ inline constexpr std::size_t kBatch = 192;
 /// and gains no more than the queue before it holds. So each has fewer than kBatch * (rows + 1).
 /// The rest is for padding, and spreads the arrays over the sets of the cache.
 inline constexpr std::size_t kQueueStride = kBatch * (kMostSearchedRows + 1) + 208;
+static_assert(kBatch % kLanes == 0 &&
+              kQueueStride * sizeof(std::uint32_t) % sizeof(CacheLine) == 0);
 
 /// kLanes nodes of this many lanes each.
 template <int Size>

@@ -26,6 +26,7 @@ std::span<const Anchor> PairCounter::first_few(std::span<const Anchor> anchors) 
 }
 
 void PairCounter::start(std::span<const Anchor> anchors) {
+  assert(std::ranges::is_sorted(anchors, {}, width_of));
   anchors_ = anchors;
   width_ = width_of(anchors.back());
   bytes_.assign(anchors.size() << width_, start_);

@@ -33,7 +33,7 @@ struct ImageRow {
 struct Anchor {
   Mask set;
   Mask query_columns;   ///< Of all its rows, so some may lie beyond the board.
-  int greatest_moment;  ///< Of its rows' column sets.
+  int greatest_moment;  ///< Of its rows' column sets, each about its own mean.
   std::vector<ImageRow> rows;
 };
 
@@ -50,7 +50,7 @@ struct SparseJoin {
   const Lattice& target_lattice;
   const TargetList& targets;
   TargetFormat format;
-  std::span<const Anchor> anchors;  ///< The list's sets, by their last query column.
+  std::span<const Anchor> anchors;  ///< The list's sets. Their last query columns must not descend.
   int least_moment;                 ///< An anchor with less has no pair.
 
   SparseScratch& scratch;

@@ -10,8 +10,8 @@
 namespace nqueens::core::split {
 namespace {
 
-/// A row of the table.
-struct Row {
+/// The cells of one target set.
+struct TableRow {
   Mask target_set;
   int greatest_moment;
   ImageRow direct;
@@ -26,7 +26,7 @@ SetIndex mirrored(const SetIndex& sets, int width) {
 }
 
 void add_rows(const ColourView& view, const TableLayout::Block& block,
-              const SetIndex& mirrored_query_sets, std::vector<Row>& rows) {
+              const SetIndex& mirrored_query_sets, std::vector<TableRow>& rows) {
   const int n = view.board().size();
   std::vector<Spread> queries;
   queries.reserve(block.query_sets.size());
@@ -45,7 +45,8 @@ Mask mirrored_shape(Mask set) { return reversed(set, last_line(set) + 1); }
 
 /// How an anchor's search can fill a row, if the row's queries then lie in the columns that a node
 /// has room for.
-std::optional<ImageRow> as_image(const Row& row, Mask anchor, int target_parity, int query_width) {
+std::optional<ImageRow> as_image(const TableRow& row, Mask anchor, int target_parity,
+                                 int query_width) {
   const int first = first_line(row.target_set);
   ImageRow image = row.direct;
   if (shape_of(row.target_set) == shape_of(anchor)) {
@@ -64,15 +65,15 @@ std::optional<ImageRow> as_image(const Row& row, Mask anchor, int target_parity,
 Anchors::Anchors(const ColourView& view) {
   const int query_width = half_width(view.board().size(), 1 - view.target_parity());
   const std::vector<TableLayout::Block>& blocks = view.layout().blocks();
-  std::vector<Row> rows;
+  std::vector<TableRow> rows;
   mirrored_.reserve(blocks.size());
   for (const TableLayout::Block& block : blocks)
     add_rows(view, block, mirrored_.emplace_back(mirrored(block.query_sets, query_width)), rows);
 
   // An anchor lies furthest right, so that its images' queries need no columns on the left.
-  std::ranges::sort(rows, std::greater(), &Row::target_set);
+  std::ranges::sort(rows, std::greater(), &TableRow::target_set);
   std::map<Mask, std::size_t> latest;  // anchor of each shape, either way round
-  for (const Row& row : rows) {
+  for (const TableRow& row : rows) {
     const Mask shape = std::min(shape_of(row.target_set), mirrored_shape(row.target_set));
     const auto known = latest.find(shape);
     std::optional<ImageRow> image;

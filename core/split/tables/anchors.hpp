@@ -2,9 +2,12 @@
 //
 // A search finds a target's partners in every query set, wanted or not. Searching from each row of
 // a table would find many pairs twice, since on an open board most target sets are slid or mirrored
-// images of each other. So only one of those is searched from: their anchor. Its queries get a few
-// more columns, beyond the right edge of the board, and each image reads its cells from the columns
-// that lie on its own board. That leaves two targets in five on an even board.
+// images of each other. So one of those is searched from: their anchor. Its queries get a few more
+// columns, beyond the right edge of the board, and each image reads its cells from the columns that
+// lie on its own board. On an even board that takes 40% of the targets, and 75 to 80% of the nodes.
+//
+// An image that would need more columns than a node has becomes an anchor itself. So does every
+// target set of a colour that meets a closed square.
 #pragma once
 
 #include <span>

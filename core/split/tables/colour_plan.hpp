@@ -31,7 +31,7 @@ struct ColourPlan {
   struct SparsePart {
     std::span<const Anchor> anchors;
     std::vector<Mask> target_sets;
-    int greatest_moment;
+    int greatest_moment;  ///< Of those anchors.
     Shelf<TargetList> targets;
   };
 
@@ -48,8 +48,9 @@ struct ColourPlan {
   SetIndex all_query_sets;
   ListStore& store;
   Shelf<DenseQueries> dense_queries;
-  int least_searched_moment;  ///< Rows that need less get the dense join, and others the sparse
-                              ///< one.
+  /// Siblings with at least this `least_moment` get the sparse join. INT_MIN is all, and INT_MAX
+  /// none.
+  int least_searched_moment;
   Anchors anchors;
   std::vector<DensePart> dense_parts;
   std::vector<SparsePart> sparse_parts;

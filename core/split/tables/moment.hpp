@@ -35,8 +35,9 @@ constexpr Spread spread_of(Mask half, int parity, int n) {
 
 constexpr int moment(Mask half, int parity, int n) { return spread_of(half, parity, n).moment; }
 
-/// The most that one half has together with any of some others, all of one size. It is taken about
-/// each column set's own mean and rounded up, which makes the tightest bound.
+/// The greatest moment of one half together with any of some others, which are all of one size. It
+/// is taken about each column set's own mean and rounded up, which makes the tightest bound. There
+/// must be at least one other, and one column.
 constexpr int greatest_moment_about_mean(Spread half, std::span<const Spread> others) {
   const int columns = half.columns + others.front().columns;
   int greatest = 0;  // times `columns`

@@ -14,8 +14,8 @@ namespace {
 /// kind_of tells apart three amounts of room on each side, and three ways round.
 constexpr int kKinds = 3 * 3 * 3;
 
-/// A join pays for each set of either side as if it had this many more cells. The CPU's joins, with
-/// a row for each target set, timed alike from 5 to 40. A GPU packs its targets again for each
+/// A join pays for each set of either side as if it had this many more cells. The CPU's dense join,
+/// with a row for each target set, timed alike from 5 to 40. A GPU packs its targets again for each
 /// rectangle.
 constexpr std::size_t kIdleSetsOnCpu = 20;
 constexpr std::size_t kIdleSetsOnGpu = 100;

@@ -4,10 +4,10 @@
 // about a column. So about half the column sets need no join: they read the cell of their
 // representative.
 //
-// A join cannot skip single cells, though. It counts a whole rectangle: some target sets, each with
-// the same query sets. So the representatives are chosen to nearly fill two or three rectangles,
-// and the few needless cells in those are counted too. Making a layout visits every column set,
-// once for a family of units.
+// The dense join cannot skip single cells, though. It counts a whole rectangle: some target sets,
+// each with the same query sets. So the representatives are chosen to nearly fill two or three
+// rectangles, and the few needless cells in those are counted too. Making a layout visits every
+// column set, once for a family of units.
 #pragma once
 
 #include <array>
@@ -31,7 +31,7 @@ class TableLayout {
  public:
   /// A rectangle of cells.
   struct Block {
-    std::vector<Mask> target_sets;  ///< By descending moment.
+    std::vector<Mask> target_sets;  ///< By descending moment, so a GPU can stop at a bound.
     std::vector<int> target_moments;
     SetIndex query_sets;
     int greatest_moment;  ///< Of a target set and a query set together.

@@ -118,32 +118,43 @@ ColumnSets every_column_set(int n, std::array<int, 2> queens) {
 
 /// From n = 21 on, some images would need more columns than a node has, and get anchors of their
 /// own.
-TEST(LargeBoards, FillEveryImageOfAnAnchor) {
-  const RowSet rows{interleave(0x0085, 0x0012), 0};
+class Images : public testing::TestWithParam<int> {};
+
+TEST_P(Images, AreFilledByTheirAnchorsSearch) {
+  const Board board(GetParam());
+  const ColumnSets columns = every_column_set(board.size(), {3, 2});
+  // Siblings where the even lattice has the queries: the top row moves to the bottom.
+  const std::array row_sets{RowSet{interleave(0x0025, 0x0012), 0},
+                            RowSet{interleave(0x00A4, 0x0012), 0}};
   const Pulse pulse = [] {};
-  for (const int n : {16, 21, 22, 26, 29, 30, 31, 32}) {
-    const Board board(n);
-    const ColumnSets columns = every_column_set(n, {3, 2});
-    WaysByColumns ways;
-    place_on_even_squares(board, rows.rows, all_lines(n), ways);
+  std::array<WaysByColumns, 2> expected;
+  for (const int i : {0, 1})
+    place_on_even_squares(board, row_sets[i].rows, all_lines(board.size()), expected[i]);
+  for (const Simd simd : available_simd()) {
     for (const int parity : {0, 1}) {
       // The narrow bytes wrap round, and each wrap must find its cell too.
-      Workspace workspace(best_simd(),
+      Workspace workspace(simd,
                           {.join = JoinKind::kSparse, .target_parity = parity, .byte_bits = 2});
       ListStore store(0);
       const ColourPlan plan(board, columns, 0, workspace.overrides, store, pulse);
       Colour colour(plan, workspace);
-      colour.fill(std::array{rows}, pulse);
-      for (const HalfSet even : columns.halves[0]) {
-        for (const HalfSet odd : columns.halves[1]) {
-          ASSERT_EQ(colour.cells()[colour.view().cell_of(even.columns, odd.columns)],
-                    ways[interleave(even.columns, odd.columns)])
-              << "n = " << n << ", parity " << parity;
+      for (const int i : {0, 1}) {
+        const Work before = workspace.work;
+        colour.fill(std::span(row_sets).subspan(i), pulse);
+        EXPECT_EQ(workspace.work.pairs == before.pairs, i == 1 && parity == 1);
+        for (const HalfSet even : columns.halves[0]) {
+          for (const HalfSet odd : columns.halves[1]) {
+            ASSERT_EQ(colour.cells()[colour.view().cell_of(even.columns, odd.columns)],
+                      expected[i][interleave(even.columns, odd.columns)])
+                << simd.name << ", parity " << parity << ", table " << i;
+          }
         }
       }
     }
   }
 }
+
+INSTANTIATE_TEST_SUITE_P(Split, Images, testing::Values(16, 21, 22, 26, 30, 31, 32));
 
 TEST(LargeBoards, SearchFromOneTargetSetOfEachShape) {
   const ColourView view(Board(22), every_column_set(22, {7, 7}), 0, 1,
