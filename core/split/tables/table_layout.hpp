@@ -21,12 +21,6 @@ namespace nqueens::core::split {
 /// A set slid as far left as it goes.
 constexpr Mask shape_of(Mask set) { return set == 0 ? 0 : set >> first_line(set); }
 
-/// Every one of some target sets with every one of some query sets. Both ascend.
-struct Rectangle {
-  std::vector<Mask> target_sets;
-  std::vector<Mask> query_sets;
-};
-
 class TableLayout {
  public:
   /// A rectangle of cells.
@@ -48,7 +42,7 @@ class TableLayout {
               bool is_open, const Pulse& pulse);
 
   const std::vector<Block>& blocks() const { return blocks_; }
-  std::span<const Mask> all_query_sets() const { return whole_.query_sets; }
+  std::span<const Mask> all_query_sets() const { return all_query_sets_; }
   std::size_t cell_count() const { return cell_count_; }
   int greatest_moment() const { return greatest_moment_; }
   std::uint32_t cell_of(Mask even_half, Mask odd_half) const;
@@ -66,11 +60,16 @@ class TableLayout {
     Mask queries;
   };
 
+  /// For each set, the kinds of target set whose cells need it, as bits. See kind_of.
+  struct Needs {
+    std::vector<Mask> by_target_set;
+    std::vector<Mask> by_query_set;
+  };
+
   Columns representative(Mask even_half, Mask odd_half) const;
   int kind_of(Mask target_set) const;
-  std::vector<Rectangle> rectangles_by_kind(const std::array<std::vector<Mask>, 2>& halves,
-                                            const Pulse& pulse) const;
-  void add_block(int n, Rectangle rectangle);
+  Needs find_needs(const std::array<std::vector<Mask>, 2>& halves, const Pulse& pulse) const;
+  void add_block(int n, std::vector<Mask> target_sets, const std::vector<Mask>& query_sets);
 
   int target_parity_;
   int target_width_;
@@ -79,7 +78,7 @@ class TableLayout {
   bool is_open_;
   std::vector<std::uint16_t> mirror_of_;  // within kMaxHalfWidth lines
   std::vector<Block> blocks_;
-  Rectangle whole_;
+  std::vector<Mask> all_query_sets_;
   std::vector<std::uint8_t> block_of_;    // by target set
   std::vector<std::uint16_t> number_of_;  // by target set, within its block
   std::size_t cell_count_ = 0;
