@@ -105,6 +105,51 @@ TEST(LargeBoards, CountMorePairsInATrackThanAByteHolds) {
   }
 }
 
+/// Two row sets of one colour, and what backtracking makes of each within some columns.
+class TwoTables {
+ public:
+  TwoTables(const Board& board, std::array<Mask, 2> rows, ColumnSets columns, Mask all_columns)
+      : board_(board), row_sets_{{{rows[0], 0}, {rows[1], 0}}}, columns_(std::move(columns)) {
+    for (const int i : {0, 1}) {
+      place_on_even_squares(board, rows[i], all_columns, expected_[i]);
+      EXPECT_FALSE(expected_[i].empty());
+    }
+  }
+
+  /// Checks every cell of both, and returns whether one search filled them.
+  bool expect_agreement(Simd simd, Overrides overrides) const {
+    const Pulse pulse = [] {};
+    overrides.join = JoinKind::kSparse;
+    Workspace workspace(simd, overrides);
+    ListStore store(0);
+    const ColourPlan plan(board_, columns_, 0, overrides, store, pulse);
+    Colour colour(plan, workspace);
+    for (const int i : {0, 1}) {
+      workspace.work = {};
+      colour.fill(std::span(row_sets_).subspan(i), pulse);
+      EXPECT_TRUE(ways_in(colour) == expected_[i]) << simd.name << ", table " << i;
+    }
+    return workspace.work.pairs == 0;
+  }
+
+ private:
+  WaysByColumns ways_in(const Colour& colour) const {
+    WaysByColumns found;
+    for (const HalfSet even : columns_.halves[0]) {
+      for (const HalfSet odd : columns_.halves[1]) {
+        const int ways = colour.cells()[colour.view().cell_of(even.columns, odd.columns)];
+        if (ways != 0) found[interleave(even.columns, odd.columns)] = ways;
+      }
+    }
+    return found;
+  }
+
+  Board board_;
+  std::array<RowSet, 2> row_sets_;
+  ColumnSets columns_;
+  std::array<WaysByColumns, 2> expected_;
+};
+
 /// Every column set with this many even and odd columns.
 ColumnSets every_column_set(int n, std::array<int, 2> queens) {
   ColumnSets columns;
@@ -121,35 +166,16 @@ ColumnSets every_column_set(int n, std::array<int, 2> queens) {
 class Images : public testing::TestWithParam<int> {};
 
 TEST_P(Images, AreFilledByTheirAnchorsSearch) {
-  const Board board(GetParam());
-  const ColumnSets columns = every_column_set(board.size(), {3, 2});
+  const int n = GetParam();
   // Siblings where the even lattice has the queries: the top row moves to the bottom.
-  const std::array row_sets{RowSet{interleave(0x0025, 0x0012), 0},
-                            RowSet{interleave(0x00A4, 0x0012), 0}};
-  const Pulse pulse = [] {};
-  std::array<WaysByColumns, 2> expected;
-  for (const int i : {0, 1})
-    place_on_even_squares(board, row_sets[i].rows, all_lines(board.size()), expected[i]);
+  const TwoTables tables(Board(n), {interleave(0x0025, 0x0012), interleave(0x00A4, 0x0012)},
+                         every_column_set(n, {3, 2}), all_lines(n));
   for (const Simd simd : available_simd()) {
     for (const int parity : {0, 1}) {
+      SCOPED_TRACE(parity);
       // The narrow bytes wrap round, and each wrap must find its cell too.
-      Workspace workspace(simd,
-                          {.join = JoinKind::kSparse, .target_parity = parity, .byte_bits = 2});
-      ListStore store(0);
-      const ColourPlan plan(board, columns, 0, workspace.overrides, store, pulse);
-      Colour colour(plan, workspace);
-      for (const int i : {0, 1}) {
-        const Work before = workspace.work;
-        colour.fill(std::span(row_sets).subspan(i), pulse);
-        EXPECT_EQ(workspace.work.pairs == before.pairs, i == 1 && parity == 1);
-        for (const HalfSet even : columns.halves[0]) {
-          for (const HalfSet odd : columns.halves[1]) {
-            ASSERT_EQ(colour.cells()[colour.view().cell_of(even.columns, odd.columns)],
-                      expected[i][interleave(even.columns, odd.columns)])
-                << simd.name << ", parity " << parity << ", table " << i;
-          }
-        }
-      }
+      EXPECT_EQ(tables.expect_agreement(simd, {.target_parity = parity, .byte_bits = 2}),
+                parity == 1);
     }
   }
 }
@@ -182,33 +208,13 @@ TEST_P(SearchedRows, GiveWhatBacktrackingDoes) {
     if (std::popcount(even) == height) columns.halves[0].push_back({even});
   }
   // Siblings: the top row moves to the bottom.
-  const std::array row_sets{RowSet{interleave(all_lines(height), 0x4010), 0},
-                            RowSet{interleave(all_lines(height) << 1, 0x4010), 0}};
-  std::array<WaysByColumns, 2> expected;
-  for (const int i : {0, 1}) {
-    place_on_even_squares(board, row_sets[i].rows, interleave(all_lines(16), odd_columns),
-                          expected[i]);
-    ASSERT_FALSE(expected[i].empty());
-  }
-
-  const Pulse pulse = [] {};
+  const TwoTables tables(
+      board, {interleave(all_lines(height), 0x4010), interleave(all_lines(height) << 1, 0x4010)},
+      columns, interleave(all_lines(16), odd_columns));
   for (const Simd simd : available_simd()) {
-    for (const std::size_t tables : {1, 2}) {
-      Workspace workspace(simd, {.join = JoinKind::kSparse, .tables_per_join = tables});
-      ListStore store(0);
-      const ColourPlan plan(board, columns, 0, workspace.overrides, store, pulse);
-      Colour colour(plan, workspace);
-      for (const int i : {0, 1}) {
-        const Work before = workspace.work;
-        colour.fill(std::span(row_sets).subspan(i), pulse);
-        EXPECT_EQ(workspace.work.pairs == before.pairs, i == 1 && tables == 2);
-        WaysByColumns found;
-        for (const HalfSet even : columns.halves[0]) {
-          const int ways = colour.cells()[colour.view().cell_of(even.columns, odd_columns)];
-          if (ways != 0) found[interleave(even.columns, odd_columns)] = ways;
-        }
-        EXPECT_EQ(found, expected[i]) << simd.name << ", table " << i << " of " << tables;
-      }
+    for (const std::size_t most : {1, 2}) {
+      SCOPED_TRACE(most);
+      EXPECT_EQ(tables.expect_agreement(simd, {.tables_per_join = most}), most == 2);
     }
   }
 }
