@@ -33,7 +33,6 @@ class TargetFormat {
  public:
   constexpr explicit TargetFormat(int n) : lines_(std::max(half_width(n, 0), 1)) {}
 
-  constexpr int lines() const { return lines_; }
   constexpr int diagonals() const { return 2 * lines_ - 1; }  ///< In each direction.
   constexpr int padding_bit() const { return 2 * diagonals(); }
 

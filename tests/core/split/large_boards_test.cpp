@@ -203,10 +203,8 @@ TEST_P(SearchedRows, GiveWhatBacktrackingDoes) {
     }
   }
   const Mask odd_columns = 0x0402;
-  ColumnSets columns{{{{}, {{odd_columns}}}}};
-  for (Mask even = 0; even <= all_lines(16); ++even) {
-    if (std::popcount(even) == height) columns.halves[0].push_back({even});
-  }
+  ColumnSets columns = every_column_set(32, {height, 2});
+  columns.halves[1] = {{odd_columns}};
   // Siblings: the top row moves to the bottom.
   const TwoTables tables(
       board, {interleave(all_lines(height), 0x4010), interleave(all_lines(height) << 1, 0x4010)},
