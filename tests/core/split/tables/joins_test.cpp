@@ -106,13 +106,15 @@ TEST(SplitJoins, AgreeWithThePlainSplitUnderRandomChoicesOnRandomBoards) {
     const int n = 6 + below(7);
     const Oracle oracle(seed % 4 == 0 ? Board(n) : random_board(n, seed));
     for (const Simd simd : available_simd()) {
-      oracle.expect_agreement(simd, {.join = static_cast<JoinKind>(below(3)),
-                                     .target_parity = below(2),
-                                     .head_queens = below(4),
-                                     .tables_per_join = 1 + below(2),
-                                     .pinned_queens = below(3),
-                                     .sets_per_join = 1 + below(12),
-                                     .cache_bytes = below(20000)});
+      for (const JoinKind join : {JoinKind::kDense, JoinKind::kSparse, JoinKind::kEither}) {
+        oracle.expect_agreement(simd, {.join = join,
+                                       .target_parity = below(2),
+                                       .head_queens = below(4),
+                                       .tables_per_join = 1 + below(2),
+                                       .pinned_queens = below(3),
+                                       .sets_per_join = 1 + below(12),
+                                       .cache_bytes = below(20000)});
+      }
     }
   }
 }
