@@ -4,7 +4,6 @@
 #include <cmath>
 
 #include "api/constraints.hpp"
-#include "parallel/checkpoint/summary.hpp"
 #include "parallel/checkpoint/total.hpp"
 #include "parallel/count.hpp"
 #include "parallel/estimate.hpp"
@@ -66,7 +65,8 @@ std::vector<DeviceInfo> list_devices() { return parallel::gpu::list_devices(); }
 Count count(int n, const Options& options) { return parallel::count(make_job(n, options)).sum; }
 
 Count count_unique(int n, const Options& options) {
-  const parallel::Job job = make_job(n, options);
+  parallel::Job job = make_job(n, options);
+  job.notes.insert(parallel::unique_note());
   if (job.board.is_constrained() || options.constraints.symmetric != Symmetry::kNone) {
     throw std::invalid_argument("count_unique takes no constraints: they break the symmetries");
   }

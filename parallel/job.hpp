@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/engines/engines.hpp"
-#include "parallel/checkpoint/reader.hpp"
+#include "parallel/checkpoint/journal.hpp"
 #include "parallel/schedule/meter.hpp"
 #include "parallel/schedule/shard.hpp"
 
@@ -19,14 +19,15 @@ struct Job {
   core::Simd simd = core::best_simd();
   int threads = 1;  ///< May be 0 if there are devices.
   Shard shard{};
-  bool is_shard_named = false;  ///< Tells shard 0/1, whose engine is a shard's, from no shard.
+  bool is_shard_named = false;  ///< Even shard 0/1 gets a shard's engine, if it is asked for.
   std::filesystem::path checkpoint{};  ///< Empty for none.
+  std::set<Note> notes{};  ///< The checkpoint records them for each of this count's runs.
   std::stop_token stop{};
   ProgressCallback on_progress{};
   Warn on_warning{};
 
-  /// Is told where the checkpoint is, each time that every finished unit is known to be in it.
-  std::function<void(const std::filesystem::path&)> on_saved{};
+  /// Is called each time that every finished unit is known to be in the checkpoint.
+  std::function<void(const Saved&)> on_saved{};
 
   int processes_on_node = 1;  ///< MPI ranks that share this machine's memory, this one included.
   int rank_on_node = 0;
@@ -44,6 +45,9 @@ struct JobResult {
   core::Work work;
   Audit audit{};
   std::vector<std::string> devices{};  ///< The names of this machine's.
+
+  /// If the checkpoint left nothing to count, the run in it that counted most of the units.
+  std::optional<RunInfo> finished_by{};
 };
 
 /// Whether the count is over so soon that starting any thread would be much of its time.

@@ -16,7 +16,7 @@ using core::UnitId;
 
 std::optional<Journal> open_journal(const Job& job) {
   if (job.checkpoint.empty()) return std::nullopt;
-  return std::optional<Journal>(std::in_place, job.checkpoint, job.on_warning, job.stop);
+  return std::optional<Journal>(std::in_place, job.checkpoint, job.on_warning, job.stop, job.notes);
 }
 
 }  // namespace
@@ -25,9 +25,9 @@ Ledger::Ledger(const Job& job, int machines)
     : job_(job),
       is_in_cluster_(machines > 1),
       journal_(open_journal(job)),
-      method_(choose_method(job, journal_ ? journal_->engine() : std::nullopt)),
+      method_(choose_method(job, journal_ ? journal_->found() : nullptr)),
       engine_(core::make_engine(method_.engine, method_.board)) {
-  const bool is_new_file = journal_ && !journal_->engine();
+  const bool is_new_file = journal_ && journal_->found() == nullptr;
   const Backlog backlog = resume();
   awaited_ = wanted_;
   units_left_ = backlog.units_left;
@@ -50,6 +50,7 @@ Backlog Ledger::resume() {
     const Checkpoint checkpoint = journal_->resume(identity());
     sum_ = checkpoint.sum(job_.shard);
     seconds_before_ = checkpoint.seconds();
+    finished_by_ = checkpoint.finished_by(job_.shard);
     for (const Claim& claim : checkpoint.claims) wanted_[claim.unit] = false;
   }
   for (UnitId unit = 0; unit < wanted_.size(); ++unit) {
@@ -150,7 +151,7 @@ void Ledger::save() {
   const std::lock_guard lock(mutex_);
   if (!journal_) return;
   journal_->save();
-  if (job_.on_saved) job_.on_saved(journal_->path());
+  if (job_.on_saved) job_.on_saved(journal_->saved());
 }
 
 JobResult Ledger::finish() {
@@ -159,8 +160,9 @@ JobResult Ledger::finish() {
   if (units_left_ != 0) throw std::logic_error("some units were never counted");
   if (journal_) journal_->require_no_conflict();
   if (job_.shard.is_whole(engine_->unit_count())) require_credible_total(identity(), sum_);
-  return {sum_,  method_.engine, seconds_before_ + stopwatch_.seconds(),
-          work_, audit_,         workforce_->device_names()};
+  return {sum_,        method_.engine, seconds_before_ + stopwatch_.seconds(),
+          work_,       audit_,         workforce_->device_names(),
+          finished_by_};
 }
 
 }  // namespace nqueens::parallel

@@ -68,6 +68,7 @@ class Ledger {
   std::vector<bool> wanted_;  ///< The units left at the start. The queue reads it with no lock.
   std::optional<UnitQueue> queue_;
   double seconds_before_ = 0;
+  std::optional<RunInfo> finished_by_;
   std::optional<Workforce> workforce_;
 
   std::mutex mutex_;  ///< Guards the journal, and all below.

@@ -1,5 +1,6 @@
 #include "parallel/method.hpp"
 
+#include <algorithm>
 #include <stdexcept>
 #include <string>
 
@@ -12,6 +13,8 @@ using core::EngineKind;
 
 bool is_sharded(const Job& job) { return job.is_shard_named || job.shard.modulus > 1; }
 
+std::string name(EngineKind kind) { return std::string(core::engine_name(kind)); }
+
 /// A job takes its checkpoint's engine, but that must not change what the total means.
 void require_same_question(const Job& job, EngineKind recorded) {
   const std::optional<core::Turn> turn = core::turn_of(recorded);
@@ -23,12 +26,27 @@ void require_same_question(const Job& job, EngineKind recorded) {
       "; use that, or another file");
 }
 
+/// Shards add up only if they divide the same unit list, and those that are started elsewhere get
+/// core::shard_engine. So a new shard may take another engine from its file only if that is named.
+void require_usual_shard_engine(const Job& job, const Checkpoint& recorded) {
+  const bool is_whole_job = job.shard.first == 0 && job.shard.last + 1 == job.shard.modulus;
+  const bool is_begun = std::ranges::count(recorded.shards(), job.shard) != 0;
+  if (job.engine || is_whole_job || is_begun) return;
+  if (recorded.identity.board != job.board) return;  // The journal refuses it, and says why.
+  const EngineKind own = recorded.identity.engine;
+  const EngineKind usual = core::shard_engine(job.board);
+  if (own == usual) return;
+  throw std::invalid_argument(job.checkpoint.string() + " is a checkpoint of the " + name(own) +
+                              " engine, but this board's shards use " + name(usual) +
+                              ", so their sums would not add up; give --engine " + name(own) +
+                              " to every shard, or use another file");
+}
+
 /// Devices count only the split engine's units.
-void require_split(const Job& job, std::optional<EngineKind> recorded) {
-  const auto name = [](EngineKind kind) { return std::string(core::engine_name(kind)); };
-  if (recorded && recorded != EngineKind::kSplit) {
+void require_split(const Job& job, const Checkpoint* recorded) {
+  if (recorded && recorded->identity.engine != EngineKind::kSplit) {
     throw std::invalid_argument("a GPU runs only the split engine, and " + job.checkpoint.string() +
-                                " is a checkpoint of the " + name(*recorded) +
+                                " is a checkpoint of the " + name(recorded->identity.engine) +
                                 " engine; go on with it on the CPU, or start another file");
   }
   if (job.engine && job.engine != EngineKind::kSplit) {
@@ -55,13 +73,14 @@ core::Board board_to_count(const Job& job) {
 
 }  // namespace
 
-Method choose_method(const Job& job, std::optional<EngineKind> recorded) {
-  if (recorded) require_same_question(job, *recorded);
+Method choose_method(const Job& job, const Checkpoint* recorded) {
+  if (recorded) require_same_question(job, recorded->identity.engine);
   if (job.gpus) require_split(job, recorded);
+  if (recorded) require_usual_shard_engine(job, *recorded);
   const core::Board board = board_to_count(job);
   if (job.gpus) return {EngineKind::kSplit, board};
   if (job.engine) return {*job.engine, board};
-  if (recorded) return {*recorded, board};
+  if (recorded) return {recorded->identity.engine, board};
   return {is_sharded(job) ? core::shard_engine(job.board) : core::fastest_engine(board), board};
 }
 

@@ -5,8 +5,6 @@
 // shared out has less freedom.
 #pragma once
 
-#include <optional>
-
 #include "parallel/job.hpp"
 
 namespace nqueens::parallel {
@@ -16,9 +14,9 @@ struct Method {
   core::Board board;  ///< The job's, or one with the same solutions.
 };
 
-/// `recorded` is the engine of the job's checkpoint, if that has one. Throws std::invalid_argument
-/// if the job and its checkpoint do not count the same kind of solutions, or if it has devices
-/// and needs an engine that they cannot run.
-Method choose_method(const Job& job, std::optional<core::EngineKind> recorded = {});
+/// `recorded` is what the job's checkpoint holds, if anything. Throws std::invalid_argument if the
+/// two do not count the same kind of solutions, if the job's shard might not add up with the other
+/// shards, or if the job has devices and needs an engine that they cannot run.
+Method choose_method(const Job& job, const Checkpoint* recorded = nullptr);
 
 }  // namespace nqueens::parallel

@@ -43,7 +43,9 @@ bool recount(const Checkpoint& checkpoint, const core::Engine& engine,
     for (const FinishedUnit& recount : finished) {
       ++verdict.units_recounted;
       for (const Claim& claim : checkpoint.claims_for(recount.unit)) {
-        if (claim.count != recount.count) verdict.wrong.push_back({claim, recount.count});
+        if (claim.count == recount.count) continue;
+        verdict.wrong.push_back({claim, recount.count});
+        if (options.on_wrong) options.on_wrong(verdict.wrong.back());
       }
     }
     meter.add(finished);
@@ -94,9 +96,8 @@ Verdict verify(const Checkpoint& checkpoint, const VerifyOptions& options) {
   return verdict;
 }
 
-void repair(Checkpoint& checkpoint, const Verdict& verdict, int threads) {
+void repair(Checkpoint& checkpoint, const Verdict& verdict, const RunInfo& run) {
   if (verdict.wrong.empty()) return;
-  const RunInfo run = new_run(Shard{}, kRepairRun, threads);
   checkpoint.runs.emplace(run.id, run);
   std::set<Claim> wrong;
   for (const auto& [claim, recount] : verdict.wrong) {

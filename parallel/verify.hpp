@@ -14,6 +14,11 @@
 
 namespace nqueens::parallel {
 
+struct WrongClaim {
+  Claim claim;
+  core::Count recount;
+};
+
 struct VerifyOptions {
   std::uint64_t sample = 0;  ///< How many units to draw. Those in conflict are recounted as well.
   std::uint64_t seed = 0;
@@ -28,11 +33,9 @@ struct VerifyOptions {
   /// For a repair. A run that is wrong once cannot be trusted at all, so its other units are
   /// recounted too if that takes at most this long, and are otherwise named as doubtful.
   std::optional<double> follow_up_seconds{};
-};
 
-struct WrongClaim {
-  Claim claim;
-  core::Count recount;
+  /// Is told of each wrong claim as soon as it is found, one call at a time.
+  std::function<void(const WrongClaim&)> on_wrong{};
 };
 
 struct Verdict {
@@ -43,8 +46,7 @@ struct Verdict {
 
 Verdict verify(const Checkpoint& checkpoint, const VerifyOptions& options);
 
-/// Replaces the wrong claims by the recounts, under a run of their own, and drops the doubtful
-/// units.
-void repair(Checkpoint& checkpoint, const Verdict& verdict, int threads);
+/// Replaces the wrong claims by the recounts, as claims of `run`, and drops the doubtful units.
+void repair(Checkpoint& checkpoint, const Verdict& verdict, const RunInfo& run);
 
 }  // namespace nqueens::parallel

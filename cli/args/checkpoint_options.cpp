@@ -6,7 +6,6 @@
 
 #include "cli/args/options.hpp"
 #include "cli/terminal/output.hpp"
-#include "parallel/checkpoint/lines.hpp"
 #include "parallel/checkpoint/reader.hpp"
 
 namespace nqueens::cli {

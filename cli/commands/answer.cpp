@@ -25,7 +25,13 @@ std::string as_json(const Arguments& arguments, const parallel::Job& job, const 
   json["constrained"] = job.board.is_constrained();
   if (const auto turn = core::turn_of(result.engine)) json["symmetric"] = core::turn_name(*turn);
   json["engine"] = core::engine_name(result.engine);
-  if (answer.was_counted_here) {
+  if (const auto& run = result.finished_by) {
+    if (run->is_described()) {
+      const bool is_scalar = run->is_counting() && !core::has_vector_code(result.engine);
+      json["simd"] = is_scalar ? "scalar" : run->simd;
+      json["threads"] = run->threads;
+    }
+  } else if (answer.was_counted_here) {
     json["simd"] = simd_name(job, result.engine);
     json["threads"] = job.threads;
   }

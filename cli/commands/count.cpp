@@ -28,12 +28,12 @@ constexpr std::string_view kExamples = R"(
   nqueens 26 --shard 0/8 --checkpoint q26-0.txt   an eighth; join them with 'nqueens merge'
 )";
 
-/// Whether it is now plain that the run will take over ten minutes.
-bool is_long_run(const Progress& progress) {
+/// Whether it is now plain that the count will take over ten minutes.
+bool is_long_count(const Progress& progress) {
   constexpr double kSecondsToJudgeBy = 3;
-  constexpr double kLongRunSeconds = 600;
+  constexpr double kLongSeconds = 600;
   return progress.seconds >= kSecondsToJudgeBy && progress.seconds_left &&
-         progress.seconds + *progress.seconds_left > kLongRunSeconds;
+         progress.seconds + *progress.seconds_left > kLongSeconds;
 }
 
 /// Tells of the options that a long count would gain by.
@@ -50,34 +50,38 @@ void note_hints(const parallel::Job& job, double seconds_left) {
   }
 }
 
-/// `saved` is where the count last said that its work is, if it did.
-std::string interruption_message(const parallel::Job& job, const std::filesystem::path& saved) {
+/// `saved` has no file unless the count got as far as writing one.
+std::string interruption_message(const parallel::Job& job, const parallel::Saved& saved) {
   if (job.checkpoint.empty()) return "interrupted; with --checkpoint FILE a count can be resumed";
-  if (saved.empty()) return "interrupted";
+  if (!saved.had_units && !saved.has_new_units) return "interrupted; no unit was finished";
   return fmt::format(
-      "interrupted; the work is saved in {}, and {} resumes it", saved.string(),
-      saved == job.checkpoint ? "the same command" : "'nqueens resume' on that file");
+      "interrupted; {} is saved in {}, and {} resumes it",
+      saved.has_new_units ? "the work" : "no unit was finished, but the earlier work",
+      saved.file.string(),
+      saved.file == job.checkpoint ? "the same command" : "'nqueens resume' on that file");
 }
 
 Answer find_answer(const Counter& counter, const Arguments& arguments, parallel::Job job,
                    bool& is_hint_due) {
   ProgressLine line(wants_progress(arguments), fmt::format("n = {}", job.board.size()));
   job.on_progress = [&](const Progress& progress) {
-    if (is_hint_due && is_long_run(progress)) {
+    if (is_hint_due && is_long_count(progress)) {
       is_hint_due = false;
       line.clear();
       note_hints(job, *progress.seconds_left);
     }
     line.show(progress);
   };
-  std::filesystem::path saved;
-  job.on_saved = [&](const std::filesystem::path& file) { saved = file; };
+  parallel::Saved saved;
+  job.on_saved = [&](const parallel::Saved& now) { saved = now; };
+  if (arguments.has(kUnique)) job.notes.insert(parallel::unique_note());
   Answer answer;
+  bool is_counted = false;
   const auto task = [&](const std::stop_token& stop) {
     job.stop = stop;
     answer.result = counter(job);
+    is_counted = true;
     if (!arguments.has(kUnique)) return;
-    saved.clear();  // Nothing watches the file from here on.
     line.clear();
     const parallel::Stopwatch stopwatch;
     answer.symmetries = parallel::count_symmetries(job, answer.result.sum);
@@ -87,7 +91,9 @@ Answer find_answer(const Counter& counter, const Arguments& arguments, parallel:
     task({});
   } else {
     const parallel::ThreadLimit limit(job.threads);
-    run_interruptibly(task, [&] { return interruption_message(job, saved); });
+    // Once the count is over nothing watches the file, so nothing is promised of it.
+    run_interruptibly(
+        task, [&] { return is_counted ? "interrupted" : interruption_message(job, saved); });
   }
   if (const parallel::Audit audit = answer.result.audit; audit.device_units != 0) {
     line.clear();

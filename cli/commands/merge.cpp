@@ -6,7 +6,6 @@
 #include "cli/terminal/output.hpp"
 #include "cli/terminal/signals.hpp"
 #include "parallel/checkpoint/copy.hpp"
-#include "parallel/checkpoint/summary.hpp"
 #include "parallel/checkpoint/total.hpp"
 
 namespace nqueens::cli {
@@ -42,6 +41,8 @@ int merge(const Arguments& arguments) {
       job.stop = stop;
       answer.symmetries = parallel::count_symmetries(job, sum);
     });
+  } else if (checkpoint.runs_with(parallel::unique_note()) != 0) {
+    note("this total is of all solutions; with --unique, as the count had, it is of distinct ones");
   }
   print_answer(arguments, job, answer);
   return kDone;

@@ -34,7 +34,7 @@ int report_current_exception() {
     note(error.what());
     return kBadInput;
   } catch (const std::bad_alloc&) {
-    note("out of memory; fewer --threads need less");
+    note("out of memory; a count needs less with fewer --threads");
     return kFailed;
   } catch (const std::system_error& error) {
     // std::thread says no more than "Resource temporarily unavailable".

@@ -1,5 +1,7 @@
-// nqueens resume: `nqueens count`, with the board, the engine and the shard taken from a
-// checkpoint.
+// nqueens resume: `nqueens count`, with the question taken from a checkpoint.
+//
+// The header gives the board and the engine, and the runs give the shard and --unique. If the runs
+// asked different things, any choice could answer the wrong question, so the user must make it.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -45,7 +47,16 @@ std::optional<parallel::Shard> recorded_shard(const parallel::Checkpoint& checkp
   return shards[0];
 }
 
-/// Adds the recorded shard to the arguments, so that the answer is printed as that shard's.
+bool was_unique(const parallel::Checkpoint& checkpoint, const std::string& file) {
+  const std::size_t unique_runs = checkpoint.runs_with(parallel::unique_note());
+  if (unique_runs == 0 || unique_runs == checkpoint.counting_runs()) return unique_runs != 0;
+  throw std::invalid_argument(
+      fmt::format("{} holds runs with --unique and without; give --unique, or count all solutions "
+                  "with 'nqueens {} --checkpoint FILE'",
+                  file, checkpoint.identity.board.size()));
+}
+
+/// Adds the runs' --shard or --unique to the arguments, so that the answer is printed as theirs.
 parallel::Job read_job(const std::string& file, Arguments& arguments) {
   if (std::error_code unknown; !std::filesystem::exists(file, unknown) && !unknown) {
     throw std::invalid_argument(fmt::format("there is no file {}", quote(file)));
@@ -58,13 +69,19 @@ parallel::Job read_job(const std::string& file, Arguments& arguments) {
     throw std::invalid_argument(fmt::format(
         "{} names no job yet; start one with 'nqueens count N --checkpoint FILE'", file));
   }
-  check_unique(arguments, checkpoint->identity);
   if (!arguments.has(kShard)) {
     if (const auto shard = recorded_shard(*checkpoint, file)) arguments.add(kShard, shard->name());
   }
+  if (!arguments.has(kShard) && !arguments.has(kUnique) && was_unique(*checkpoint, file)) {
+    arguments.add(kUnique, "true");
+  }
+  check_unique(arguments, checkpoint->identity);
   parallel::Job job = read_job_but_board(arguments);
   job.board = checkpoint->identity.board;
-  job.engine = job.engine.value_or(checkpoint->identity.engine);
+  // Of the engines only a turn's is part of the question. The count takes any other from the file,
+  // and must not think that the user named it.
+  const core::EngineKind engine = checkpoint->identity.engine;
+  if (!job.engine && core::turn_of(engine)) job.engine = engine;
   job.checkpoint = file;
   return job;
 }
@@ -75,9 +92,9 @@ int resume_with(const Counter& counter, const Arguments& arguments) {
   arguments.refuse_together(kProgress, {kNoProgress});
   const std::optional<std::string> file = arguments.value(kFile);
   if (!file) throw std::invalid_argument("give the checkpoint file to go on with");
-  Arguments with_shard = arguments;
-  const parallel::Job job = read_job(*file, with_shard);
-  return count_jobs(counter, {job}, with_shard);
+  Arguments completed = arguments;
+  const parallel::Job job = read_job(*file, completed);
+  return count_jobs(counter, {job}, completed);
 }
 
 Command resume_command() {

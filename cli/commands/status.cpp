@@ -10,10 +10,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/terminal/output.hpp"
 #include "cli/terminal/quantities.hpp"
-#include "parallel/checkpoint/board_text.hpp"
-#include "parallel/checkpoint/lines.hpp"
 #include "parallel/checkpoint/locked_file.hpp"
-#include "parallel/checkpoint/summary.hpp"
 #include "parallel/checkpoint/total.hpp"
 
 namespace nqueens::cli {
@@ -122,6 +119,7 @@ std::string as_json(const Status& status) {
             {"seconds", checkpoint.seconds()},
             {"seconds_left", or_null(summary.seconds_left)}};
   if (const auto turn = core::turn_of(job.engine)) json["symmetric"] = core::turn_name(*turn);
+  if (checkpoint.runs_with(parallel::unique_note()) != 0) json["unique_wanted"] = true;
   if (status.total) json["solutions"] = core::to_string(*status.total);
   json["running"] = or_null(status.is_running);
   if (status.shard) json["shard"] = shard_as_json(status);
@@ -196,6 +194,9 @@ std::string as_text(const Status& status) {
   if (const auto turn = core::turn_of(checkpoint.identity.engine)) {
     add("symmetric:",
         fmt::format("only solutions that a {} turn leaves unchanged", core::turn_name(*turn)));
+  }
+  if (checkpoint.runs_with(parallel::unique_note()) != 0) {
+    add("unique:", "asked for; 'nqueens merge --unique' derives it from all the solutions");
   }
   add("running:", running_as_text(status));
   if (status.shard) add("shard:", shard_as_text(status));

@@ -1,4 +1,6 @@
 // nqueens verify: recounts a sample of a checkpoint's units by another method.
+//
+// That can take days, so each wrong count is recorded and printed the moment that it is found.
 #include "parallel/verify.hpp"
 
 #include <fmt/format.h>
@@ -16,7 +18,7 @@
 #include "cli/terminal/quantities.hpp"
 #include "cli/terminal/signals.hpp"
 #include "parallel/checkpoint/copy.hpp"
-#include "parallel/checkpoint/lines.hpp"
+#include "parallel/checkpoint/findings.hpp"
 #include "parallel/checkpoint/total.hpp"
 
 namespace nqueens::cli {
@@ -28,7 +30,7 @@ constexpr std::uint64_t kDefaultSample = 20;
 constexpr double kFollowUpSeconds = 60;
 
 constexpr Option kSample{"--sample", "K|all", "How many units to recount (default: 20)"};
-constexpr Option kSeed{"--seed", "S", "Draw the same sample as an earlier run"};
+constexpr Option kSeed{"--seed", "S", "Draw the same sample as before"};
 constexpr Option kRepair{"--repair", "", "With -o, write a copy with the wrong units recounted"};
 constexpr Option kRepaired{"--output", "FILE", "Where --repair writes the mended checkpoint", "-o"};
 
@@ -75,28 +77,28 @@ void note_forecast(std::uint64_t units, std::optional<double> seconds) {
   note(fmt::format("recounting {} will take {}", count_of_units(units), time));
 }
 
+/// The findings go into the files as claims of `run`.
 parallel::Verdict recount(const Arguments& arguments, const parallel::Checkpoint& checkpoint,
-                          parallel::VerifyOptions options) {
+                          const parallel::RunInfo& run, parallel::VerifyOptions options) {
   const parallel::ThreadLimit limit(options.threads);
   ProgressLine line(wants_progress(arguments), "verifying");
   options.on_progress = [&](const Progress& progress) { line.show(progress); };
   options.on_forecast = note_forecast;
+  parallel::Findings findings(input_files(arguments), checkpoint.identity, run, note);
+  options.on_wrong = [&](const parallel::WrongClaim& wrong) {
+    const auto& [claim, recount] = wrong;
+    line.clear();
+    findings.add(claim, recount);  // First, since printing can fail or wait.
+    print(fmt::format("unit {} differs: run {} wrote {}, and the recount is {}\n", claim.unit,
+                      parallel::run_name(claim.run), core::to_string(claim.count),
+                      core::to_string(recount)));
+  };
   parallel::Verdict verdict;
   run_interruptibly([&](const std::stop_token& stop) {
     options.stop = stop;
     verdict = parallel::verify(checkpoint, options);
   });
   return verdict;
-}
-
-void print_verdict(const parallel::Verdict& verdict) {
-  for (const auto& [claim, recount] : verdict.wrong) {
-    print(fmt::format("unit {} differs: run {} wrote {}, and the recount is {}\n", claim.unit,
-                      parallel::run_name(claim.run), core::to_string(claim.count),
-                      core::to_string(recount)));
-  }
-  print(fmt::format("recounted {}: {}\n", count_of_units(verdict.units_recounted),
-                    verdict.wrong.empty() ? "all agree" : "not all agree"));
 }
 
 /// Returns false if the checkpoint has a total, and it is not the published one. Where none is
@@ -128,10 +130,12 @@ int verify(const Arguments& arguments) {
   if (output) parallel::require_safe_output(*output, checkpoint, input_files(arguments));
 
   print(fmt::format("seed {}\n", options.seed));
-  const parallel::Verdict verdict = recount(arguments, checkpoint, options);
-  print_verdict(verdict);
+  const parallel::RunInfo run = parallel::new_run({}, parallel::kRepairRun, options.threads);
+  const parallel::Verdict verdict = recount(arguments, checkpoint, run, options);
+  print(fmt::format("recounted {}: {}\n", count_of_units(verdict.units_recounted),
+                    verdict.wrong.empty() ? "all agree" : "not all agree"));
   if (output) {
-    parallel::repair(checkpoint, verdict, options.threads);
+    parallel::repair(checkpoint, verdict, run);
     parallel::write_copy(*output, checkpoint, input_files(arguments));
     print(fmt::format("wrote the repaired copy to {}\n", quote(*output)));
     if (!verdict.doubtful.empty()) {
@@ -141,11 +145,10 @@ int verify(const Arguments& arguments) {
                       count_of_units(verdict.doubtful.size())));
     }
   }
-  const bool is_total_right = checkpoint.conflicts().empty() && check_total(checkpoint);
   if (!output && !verdict.wrong.empty()) {
     throw std::runtime_error("some counts are wrong; --repair -o FILE writes a mended copy");
   }
-  if (!is_total_right) {
+  if (!check_total(checkpoint)) {
     throw std::runtime_error("the total is not the published one; --sample all finds the cause");
   }
   return kDone;

@@ -1,73 +1,38 @@
 #include "parallel/checkpoint/checkpoint.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <random>
 #include <stdexcept>
 #include <utility>
 
-#include "parallel/checkpoint/board_text.hpp"
-#include "parallel/checkpoint/fields.hpp"
 #include "parallel/machine/date.hpp"
 #include "parallel/machine/machine.hpp"
 
 namespace nqueens::parallel {
-namespace {
 
 using core::UnitId;
 
-/// What is true of the first job and not of the second, and the other way round.
-std::pair<std::string, std::string> differences(const Identity& one, const Identity& other) {
-  const auto both = [&](const auto& fact) { return std::pair(fact(one), fact(other)); };
-  if (one.board.size() != other.board.size()) {
-    return both([](const Identity& job) { return "has n = " + std::to_string(job.board.size()); });
-  }
-  if (one.board != other.board) return contrast_boards(one.board, other.board);
-  if (one.engine != other.engine) {
-    return both([](const Identity& job) {
-      return "uses the " + std::string(core::engine_name(job.engine)) + " engine";
-    });
-  }
-  return both([](const Identity& job) {
-    return "has " + std::to_string(job.unit_count) + " units of the list " + job.unit_list;
-  });
-}
+namespace {
+
+constexpr std::size_t kRunDigits = 12;
 
 }  // namespace
 
-Identity identify(const core::Board& board, core::EngineKind kind, const core::Engine& engine) {
-  return {board, kind, engine.unit_list(), engine.unit_count()};
-}
-
-std::string describe(const Identity& identity) {
-  return "n = " + std::to_string(identity.board.size()) +
-         (identity.board.is_constrained() ? " (constrained)" : "") + " with the " +
-         std::string(core::engine_name(identity.engine)) + " engine";
-}
-
-std::string contrast(const Identity& one, const std::string& one_name, const Identity& other,
-                     const std::string& other_name) {
-  const auto [of_one, of_other] = differences(one, other);
-  return one_name + ' ' + of_one + ", but " + other_name + ' ' + of_other;
-}
-
-std::unique_ptr<core::Engine> engine_for(const Identity& identity) {
-  auto engine = core::make_engine(identity.engine, identity.board);
-  if (identify(identity.board, identity.engine, *engine) != identity) {
-    throw std::invalid_argument("the checkpoint's unit list, " + identity.unit_list + " with " +
-                                std::to_string(identity.unit_count) +
-                                " units, is not one that this version knows; use a newer nqueens");
+std::string hex(std::uint64_t value, std::size_t least_digits) {
+  std::string digits;
+  for (; value != 0 || digits.size() < least_digits; value /= 16) {
+    digits += "0123456789abcdef"[value % 16];
   }
-  return engine;
+  return {digits.rbegin(), digits.rend()};
 }
-
-constexpr int kRunDigits = 12;
 
 std::string run_name(RunId run) { return hex(run, kRunDigits); }
 
 std::optional<RunId> parse_run_name(std::string_view name) {
-  Fields fields(name);
-  const RunId run = fields.number("", 16);
-  return name.size() == kRunDigits && fields.is_read_whole() ? std::optional(run) : std::nullopt;
+  RunId run = 0;
+  const auto [end, error] = std::from_chars(name.begin(), name.end(), run, 16);
+  return name.size() == kRunDigits && end == name.end() ? std::optional(run) : std::nullopt;
 }
 
 RunInfo new_run(const Shard& shard, std::string_view simd, int threads) {
@@ -86,8 +51,14 @@ void Checkpoint::sort_claims() {
   claims.erase(std::unique(claims.begin(), claims.end()), claims.end());
 }
 
+void Checkpoint::add_run(RunInfo run) {
+  RunInfo& known = runs[run.id];
+  if (!known.is_described()) std::swap(known, run);
+  known.notes.merge(run.notes);
+}
+
 void Checkpoint::absorb(const Checkpoint& other) {
-  runs.insert(other.runs.begin(), other.runs.end());
+  for (const auto& [id, run] : other.runs) add_run(run);
   for (const auto& [run, spent] : other.run_seconds) {
     run_seconds[run] = std::max(run_seconds[run], spent);
   }
@@ -161,6 +132,31 @@ std::vector<Shard> Checkpoint::shards() const {
     }
   }
   return found;
+}
+
+std::size_t Checkpoint::runs_with(const Note& note) const {
+  return std::ranges::count_if(runs, [&](const auto& entry) {
+    return entry.second.is_counting() && entry.second.notes.contains(note);
+  });
+}
+
+std::size_t Checkpoint::counting_runs() const {
+  return std::ranges::count_if(runs, [](const auto& entry) { return entry.second.is_counting(); });
+}
+
+std::optional<RunInfo> Checkpoint::finished_by(const Shard& shard) const {
+  std::map<RunId, UnitId> units_of_run;
+  auto claim = claims.begin();
+  for (UnitId unit = 0; unit < identity.unit_count; ++unit) {
+    if (!shard.contains(unit)) continue;
+    while (claim != claims.end() && claim->unit < unit) ++claim;
+    if (claim == claims.end() || claim->unit != unit) return std::nullopt;
+    for (; claim != claims.end() && claim->unit == unit; ++claim) ++units_of_run[claim->run];
+  }
+  if (units_of_run.empty()) return std::nullopt;
+  const auto units = [](const auto& entry) { return entry.second; };
+  const RunId busiest = std::ranges::max_element(units_of_run, {}, units)->first;
+  return runs.contains(busiest) ? runs.at(busiest) : RunInfo{busiest};
 }
 
 double Checkpoint::seconds() const {

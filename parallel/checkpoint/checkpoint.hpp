@@ -1,44 +1,24 @@
-// What checkpoint files hold, in memory. It is a set of claims, "this run found this count for this
-// unit", so joining files is a union, and neither their order nor their overlaps matter.
+// What checkpoint files hold, in memory.
+//
+// It is a set of claims, "this run found this count for this unit", and what is known of each run.
+// So joining files is a union, and neither their order nor their overlaps matter. Two claims that
+// differ on one unit are a conflict, and there is no total until it is settled.
 #pragma once
 
 #include <compare>
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "core/board.hpp"
-#include "core/engines/engines.hpp"
+#include "parallel/checkpoint/identity.hpp"
 #include "parallel/schedule/shard.hpp"
 
 namespace nqueens::parallel {
-
-/// Which job a file belongs to. It fixes what each unit number means.
-struct Identity {
-  core::Board board;
-  core::EngineKind engine;
-  std::string unit_list;
-  core::UnitId unit_count;
-
-  bool operator==(const Identity&) const = default;
-};
-
-Identity identify(const core::Board& board, core::EngineKind kind, const core::Engine& engine);
-
-/// As in "n = 8 with the split engine".
-std::string describe(const Identity& identity);
-
-/// How two different jobs differ, as in "a.txt has n = 8, but b.txt has n = 9".
-std::string contrast(const Identity& one, const std::string& one_name, const Identity& other,
-                     const std::string& other_name);
-
-/// Throws std::invalid_argument if this program numbers the job's units in another way.
-std::unique_ptr<core::Engine> engine_for(const Identity& identity);
 
 /// 48 random bits, so that runs on any number of machines need not agree on their names.
 using RunId = std::uint64_t;
@@ -47,10 +27,21 @@ using RunId = std::uint64_t;
 inline constexpr std::string_view kDeviceRun = "opencl";
 
 // What a run has for `simd` if it only counted again what other runs had counted.
-inline constexpr std::string_view kRepairRun = "checker";   ///< By `verify --repair`.
+inline constexpr std::string_view kRepairRun = "checker";   ///< By `verify`.
 inline constexpr std::string_view kRecountRun = "recount";  ///< During a count.
 
-/// One start of the program on one machine.
+/// A further fact about a run. One whose key this version does not know is kept, and copied.
+struct Note {
+  std::string key;  ///< With no space and no equals sign.
+  std::string value;
+
+  auto operator<=>(const Note&) const = default;
+};
+
+/// The run's command asked for the solutions up to rotation and reflection.
+inline Note unique_note() { return {"unique", "yes"}; }
+
+/// One process's spell of counting, on its CPUs or on one device.
 struct RunInfo {
   RunId id = 0;
   std::string started{};
@@ -59,14 +50,20 @@ struct RunInfo {
   std::string simd{};
   std::uint64_t threads = 0;
   std::string cpu{};
+  std::set<Note> notes{};
 
+  /// False if the run's own line was lost, which leaves only its ID and its notes.
+  bool is_described() const { return !simd.empty(); }
   bool is_counting() const { return simd != kRepairRun && simd != kRecountRun; }
 };
 
 /// A run that starts here and now.
 RunInfo new_run(const Shard& shard, std::string_view simd, int threads);
 
-/// A run's id as text: twelve hexadecimal digits.
+/// In lower case, as every hexadecimal field of a checkpoint is written.
+std::string hex(std::uint64_t value, std::size_t least_digits = 1);
+
+/// A run's ID as text: twelve hexadecimal digits.
 std::string run_name(RunId run);
 std::optional<RunId> parse_run_name(std::string_view name);
 
@@ -75,7 +72,6 @@ struct Claim {
   RunId run;
   core::Count count;
 
-  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads a defaulted comparison.
   auto operator<=>(const Claim&) const = default;
 };
 
@@ -86,6 +82,9 @@ struct Checkpoint {
   std::vector<Claim> claims{};  ///< In order, with no repeats: see sort_claims.
 
   void sort_claims();
+
+  /// Joins it with what is known of that run, whose line and notes may come in any order.
+  void add_run(RunInfo run);
 
   /// Adds what another checkpoint of the same job holds. Call sort_claims after the last one.
   void absorb(const Checkpoint& other);
@@ -107,6 +106,13 @@ struct Checkpoint {
 
   /// The different shards that the counting runs worked on.
   std::vector<Shard> shards() const;
+
+  /// How many of the counting runs have this note, and how many there are in all.
+  std::size_t runs_with(const Note& note) const;
+  std::size_t counting_runs() const;
+
+  /// If all the shard's units are done, the run that counted most of them.
+  std::optional<RunInfo> finished_by(const Shard& shard) const;
 
   /// Added up over the runs.
   double seconds() const;

@@ -36,13 +36,13 @@ void lock_output(std::optional<LockedFile>& file, const fs::path& output,
 
 /// The file's claims. Throws unless the copy is of the same job, and has each of their units.
 std::vector<Claim> claims_to_replace(const LockedFile& file, const Checkpoint& copy) {
+  if (file.size_in_place() == 0) return {};
   Reading old;
   try {
     old = read_checkpoint(file, {});
   } catch (const std::invalid_argument&) {
     refuse_to_replace(file.path());
   }
-  if (old.text.empty()) return {};
   if (!old.checkpoint || old.checkpoint->identity != copy.identity) refuse_to_replace(file.path());
   for (const Claim& claim : old.checkpoint->claims) {
     if (copy.claims_for(claim.unit).empty()) refuse_to_replace(file.path());

@@ -15,12 +15,12 @@ constexpr double kLeastSecondsBetweenTimeLines = 1;
 
 }  // namespace
 
-Journal::Journal(const std::filesystem::path& file, const Warn& warn, const std::stop_token& stop)
-    : file_(file, warn), found_(file_.read(stop)) {}
-
-std::optional<core::EngineKind> Journal::engine() const {
-  return found_.checkpoint ? std::optional(found_.checkpoint->identity.engine) : std::nullopt;
-}
+Journal::Journal(const std::filesystem::path& file, const Warn& warn, const std::stop_token& stop,
+                 std::set<Note> notes)
+    : file_(file, warn),
+      found_(file_.read(stop)),
+      notes_(std::move(notes)),
+      had_units_(found() != nullptr && !found()->claims.empty()) {}
 
 Checkpoint Journal::resume(const Identity& identity) {
   format_.emplace(identity);
@@ -46,7 +46,8 @@ void Journal::begin(const RunInfo& run) {
   add_run(run);
 }
 
-void Journal::add_run(const RunInfo& run) {
+void Journal::add_run(RunInfo run) {
+  run.notes.insert(notes_.begin(), notes_.end());
   file_.append(format_->run(run));
   has_unsynced_lines_ = true;
 }
@@ -56,6 +57,7 @@ void Journal::add_units(std::span<const FinishedUnit> units, RunId run) {
   for (const FinishedUnit& unit : units) lines += format_->unit({unit.unit, run, unit.count});
   file_.append(lines);
   has_unsynced_lines_ |= !lines.empty();
+  has_new_units_ |= !lines.empty();
 
   const double now = stopwatch_.seconds();
   if (now >= time_written_ * kTimeLineGrowth + kLeastSecondsBetweenTimeLines) add_time();

@@ -14,13 +14,21 @@
 
 namespace nqueens::parallel {
 
+/// What a count has in its checkpoint.
+struct Saved {
+  std::filesystem::path file{};
+  bool had_units = false;  ///< From earlier runs.
+  bool has_new_units = false;
+};
+
 class Journal {
  public:
-  /// Locks the file and reads it, but writes nothing.
-  Journal(const std::filesystem::path& file, const Warn& warn, const std::stop_token& stop);
+  /// Locks the file and reads it, but writes nothing. Each run that it records gets these notes.
+  Journal(const std::filesystem::path& file, const Warn& warn, const std::stop_token& stop,
+          std::set<Note> notes = {});
 
-  /// Empty for a new file.
-  std::optional<core::EngineKind> engine() const;
+  /// What the file holds, until `resume` hands that over. Null for a new file.
+  const Checkpoint* found() const { return found_.checkpoint ? &*found_.checkpoint : nullptr; }
 
   /// Hands over what the file holds. Throws std::invalid_argument if it belongs to another job.
   Checkpoint resume(const Identity& identity);
@@ -29,13 +37,14 @@ class Journal {
   void begin(const RunInfo& run);
 
   /// A run on another machine, whose units come through this one.
-  void add_run(const RunInfo& run);
+  void add_run(RunInfo run);
 
   /// Writes at once, which `kill -9` cannot undo, and syncs now and then, for power cuts.
   void add_units(std::span<const FinishedUnit> units, RunId run);
 
   /// Records the time spent, syncs, and makes sure that every line is at `path()`.
   void save();
+  Saved saved() const { return {path(), had_units_, has_new_units_}; }
 
   /// As in KeptFile.
   const std::filesystem::path& path() const { return file_.path(); }
@@ -46,6 +55,9 @@ class Journal {
 
   KeptFile file_;
   Reading found_;
+  std::set<Note> notes_;
+  bool had_units_;
+  bool has_new_units_ = false;
   std::optional<LineFormat> format_;
   RunId run_ = 0;
   Stopwatch stopwatch_;

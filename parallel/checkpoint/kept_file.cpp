@@ -15,7 +15,7 @@ namespace fs = std::filesystem;
 // The file's identity and size are looked at before each write, and this often between writes.
 constexpr double kSecondsBetweenLooks = 0.5;
 
-// Only reading finds a change that keeps the size. A large file is read less often.
+// A change that keeps the size is found only by reading the file. A large one is read less often.
 constexpr double kLeastSecondsBetweenReadings = 2;
 constexpr double kBytesReadPerSecond = 1e6;
 
@@ -45,8 +45,7 @@ KeptFile::KeptFile(const fs::path& path, Warn warn)
     : name_(path), file_(std::in_place, path), warn_(std::move(warn)) {}
 
 Reading KeptFile::read(const std::stop_token& stop) {
-  Reading reading = read_checkpoint(*file_, warn_, stop);
-  text_ = std::move(reading.text);
+  Reading reading = read_checkpoint(*file_, warn_, stop, &text_);
   if (warn_ && !file_->is_locked()) {
     warn_(name_.string() + " cannot be locked on this file system; give it to no other run");
   }
@@ -83,8 +82,13 @@ void KeptFile::require_no_conflict() const {
   if (has_foreign_lines_) parse_checkpoint(text_).checkpoint.value().require_no_conflict();
 }
 
+/// Every write goes through here, so that the first failure is also the last.
 void KeptFile::keep(const std::function<void()>& write) {
   if (failure_) std::rethrow_exception(failure_);
+  if (file_->is_parents()) {
+    throw std::runtime_error("a forked process cannot go on with its parent's count in " +
+                             name_.string());
+  }
   try {
     try {
       write();
@@ -103,13 +107,20 @@ bool KeptFile::is_in_place(std::size_t size) const { return file_->size_in_place
 
 bool KeptFile::reads_back() {
   since_reading_ = {};
+  std::string_view expected = text_;
+  bool is_same = true;
   try {
-    return read_text(file_->descriptor()) == text_;
+    read_in_pieces(file_->descriptor(), [&](std::string_view piece) {
+      is_same = is_same && expected.starts_with(piece);
+      if (is_same) expected.remove_prefix(piece.size());
+    });
+    return is_same && expected.empty();
   } catch (const std::invalid_argument&) {
     return false;
   }
 }
 
+/// Writes the lines at the path again or, if something else is there now, beside it.
 void KeptFile::restore() {
   const fs::path place = file_->place();
   std::error_code unknown;
@@ -132,7 +143,8 @@ void KeptFile::write_to(const fs::path& place) {
   file_.reset();  // First, since the path may still lead to the file that we have locked.
   fs::create_directories(place.parent_path());
   file_.emplace(place);
-  const std::string found = read_text(file_->descriptor());
+  std::string found;
+  read_in_pieces(file_->descriptor(), [&](std::string_view piece) { found += piece; });
   if (text_.starts_with(found)) {
     file_->append(std::string_view(text_).substr(found.size()));
   } else if (found.ends_with('\n') && text_.find('\n' + found) != std::string::npos) {
@@ -145,6 +157,7 @@ void KeptFile::write_to(const fs::path& place) {
   file_->sync();
 }
 
+/// Appends what another copy of the checkpoint lacks. From then on its lines are ours too.
 void KeptFile::add_to_other_text(const std::string& found) {
   const Reading theirs = parse_checkpoint(found);
   const bool is_blank = !theirs.checkpoint && theirs.tail.empty();

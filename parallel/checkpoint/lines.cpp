@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <stdexcept>
-
-#include "parallel/checkpoint/board_text.hpp"
-#include "parallel/checkpoint/fields.hpp"
 
 namespace nqueens::parallel {
 namespace {
@@ -23,8 +21,43 @@ constexpr auto kCrcTable = [] {
   return table;
 }();
 
+/// Takes a line apart, word by word. A bad word spoils the whole line, so callers check only once,
+/// at the end.
+class Fields {
+ public:
+  explicit Fields(std::string_view text) : rest_(text) {}
+
+  /// The text up to the next `separator`, less the `key` that it must start with.
+  std::string_view word(std::string_view key = "", char separator = ' ') {
+    const std::string_view text = rest_.substr(0, rest_.find(separator));
+    rest_.remove_prefix(std::min(text.size() + 1, rest_.size()));
+    if (text.starts_with(key)) return text.substr(key.size());
+    is_spoilt_ = true;
+    return "";
+  }
+
+  std::string_view rest(std::string_view key) { return word(key, '\n'); }
+
+  std::uint64_t number(std::string_view key = "", int base = 10, char separator = ' ') {
+    const std::string_view digits = word(key, separator);
+    const char* last = digits.data() + digits.size();
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(digits.data(), last, value, base);
+    is_spoilt_ |= error != std::errc() || end != last;
+    return value;
+  }
+
+  bool is_good_so_far() const { return !is_spoilt_; }
+  bool is_read_whole() const { return !is_spoilt_ && rest_.empty(); }
+
+ private:
+  std::string_view rest_;
+  bool is_spoilt_ = false;
+};
+
 bool is_unprintable(char character) { return character < ' ' || character > '~'; }
 
+/// The text as a line: with its checksum and its newline.
 std::string sealed(std::string text, std::uint32_t previous_crc) {
   std::replace_if(text.begin(), text.end(), is_unprintable, '?');
   return text + ' ' + hex(crc32(text, previous_crc), kCrcDigits) + '\n';
@@ -84,7 +117,17 @@ bool parse_run(Checkpoint& checkpoint, Fields& fields) {
                     .threads = fields.number("threads="),
                     .cpu = std::string(fields.rest("cpu="))};
   if (!id || !fields.is_read_whole()) return false;
-  checkpoint.runs.emplace(*id, run);
+  checkpoint.add_run(run);
+  return true;
+}
+
+bool parse_note(Checkpoint& checkpoint, Fields& fields) {
+  const auto run = parse_run_name(fields.word());
+  const std::string_view fact = fields.rest("");
+  const std::size_t equals = fact.find_first_of("= ");
+  if (!run || equals == 0 || equals == fact.npos || fact[equals] != '=') return false;
+  const Note note{std::string(fact.substr(0, equals)), std::string(fact.substr(equals + 1))};
+  checkpoint.add_run({.id = *run, .notes = {note}});
   return true;
 }
 
@@ -143,10 +186,16 @@ LineFormat::LineFormat(const Identity& identity)
 std::string LineFormat::header() const { return sealed(header_text_, 0); }
 
 std::string LineFormat::run(const RunInfo& run) const {
-  return sealed("run " + run_name(run.id) + " started=" + run.started + " version=" + run.version +
-                    " shard=" + run.shard + " simd=" + run.simd +
-                    " threads=" + std::to_string(run.threads) + " cpu=" + run.cpu,
-                header_crc_);
+  // The notes come first, so that a write which is cut short never leaves a run without them.
+  std::string lines;
+  for (const auto& [key, value] : run.notes) {
+    lines += sealed("note " + run_name(run.id) + ' ' + key + '=' + value, header_crc_);
+  }
+  if (!run.is_described()) return lines;
+  return lines + sealed("run " + run_name(run.id) + " started=" + run.started + " version=" +
+                            run.version + " shard=" + run.shard + " simd=" + run.simd +
+                            " threads=" + std::to_string(run.threads) + " cpu=" + run.cpu,
+                        header_crc_);
 }
 
 std::string LineFormat::time(RunId run, double seconds) const {
@@ -167,6 +216,7 @@ bool LineFormat::parse_into(Checkpoint& checkpoint, std::string_view line) const
   const std::string_view kind = fields.word();
   if (kind == "unit") return parse_unit(checkpoint, fields);
   if (kind == "time") return parse_time(checkpoint, fields);
+  if (kind == "note") return parse_note(checkpoint, fields);
   return kind == "run" && parse_run(checkpoint, fields);
 }
 

@@ -35,11 +35,11 @@ class LineFormat {
   explicit LineFormat(const Identity& identity);
 
   std::string header() const;
-  std::string run(const RunInfo& run) const;
+  std::string run(const RunInfo& run) const;  ///< Its notes, and its own line.
   std::string time(RunId run, double seconds) const;
   std::string unit(const Claim& claim) const;
 
-  /// Adds what a run, time or unit line says. Returns false, adding nothing, if it is damaged.
+  /// Adds what any line but a header says. Returns false, adding nothing, if it is damaged.
   bool parse_into(Checkpoint& checkpoint, std::string_view line) const;
 
  private:

@@ -2,17 +2,17 @@
 
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <pthread.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cerrno>
-#include <cstdio>
-#include <fstream>
+#include <mutex>
+#include <set>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
@@ -22,23 +22,52 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct flock whole_file_lock() {
+struct flock whole_file(short type) {
   struct flock lock {};
-  lock.l_type = F_WRLCK;
+  lock.l_type = type;
   return lock;
 }
 
-/// Version 1.0 takes only flock's kind of lock, which no call can ask about.
-bool is_in_kernels_lock_list(const struct stat& file) {
-  std::array<char, 64> name{};
-  std::snprintf(name.data(), name.size(), " %02x:%02x:%ju ", major(file.st_dev), minor(file.st_dev),
-                static_cast<std::uintmax_t>(file.st_ino));
-  std::ifstream locks("/proc/locks");
-  for (std::string line; std::getline(locks, line);) {
-    if (line.find(" WRITE ") != line.npos && line.find(name.data()) != line.npos) return true;
+/// The descriptors of this process's LockedFiles. A lock belongs to the open file, so a forked
+/// child would hold it for as long as it lived. The child therefore closes its copies at once,
+/// which leaves the parent's lock as it is.
+class Descriptors {
+ public:
+  /// It is never destroyed, since other threads may still be counting when the process exits.
+  static Descriptors& all() {
+    static Descriptors* const all = new Descriptors;
+    return *all;
   }
-  return false;
-}
+
+  /// Returns errno, or 0. No fork can come between opening the file and listing it.
+  int open(int& descriptor, const fs::path& path, int flags) {
+    const std::lock_guard lock(mutex_);
+    descriptor = ::open(path.c_str(), flags | O_CLOEXEC, 0666);
+    if (descriptor < 0) return errno;
+    open_.insert(&descriptor);
+    return 0;
+  }
+
+  void close(int& descriptor) {
+    const std::lock_guard lock(mutex_);
+    if (open_.erase(&descriptor) != 0) ::close(descriptor);
+  }
+
+ private:
+  Descriptors() {
+    pthread_atfork([] { all().mutex_.lock(); }, [] { all().mutex_.unlock(); },
+                   [] { all().close_in_child(); });
+  }
+
+  void close_in_child() {
+    for (int* descriptor : open_) ::close(std::exchange(*descriptor, -1));
+    open_.clear();
+    mutex_.unlock();
+  }
+
+  std::mutex mutex_;
+  std::set<int*> open_;
+};
 
 /// Whether the file system is of a kind that only one machine can have mounted.
 bool is_on_local_disk(const fs::path& path) {
@@ -57,24 +86,28 @@ LockedFile::LockedFile(fs::path path) : path_(std::move(path)), place_(fs::absol
   if (std::error_code unknown; fs::exists(path_, unknown) && !fs::is_regular_file(path_)) {
     throw std::invalid_argument(path_.string() + " is not a regular file");
   }
-  descriptor_ = open(path_.c_str(), O_RDWR | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) {
-    write_error_ = errno;
-    descriptor_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
-    if (descriptor_ < 0) fail(write_error_);
-  }
+  Descriptors& descriptors = Descriptors::all();
+  write_error_ = descriptors.open(descriptor_, path_, O_RDWR | O_APPEND | O_CREAT);
+  if (write_error_ != 0 && descriptors.open(descriptor_, path_, O_RDONLY) != 0) fail(write_error_);
   is_locked_ = flock(descriptor_, LOCK_EX | LOCK_NB) == 0;
   if (!is_locked_ && errno == EWOULDBLOCK) {
-    close(descriptor_);
+    descriptors.close(descriptor_);
     throw std::runtime_error(path_.string() +
                              " is in use by another run; wait for it, or use another file");
   }
-  // A second kind of lock, which keeps nobody out, but which has_writer can ask about.
-  const struct flock sign = whole_file_lock();
+  // No call can ask about flock's lock without taking it, so has_writer asks about this one.
+  const struct flock sign = whole_file(F_WRLCK);
   fcntl(descriptor_, F_OFD_SETLK, &sign);
 }
 
-LockedFile::~LockedFile() { close(descriptor_); }
+LockedFile::~LockedFile() {
+  if (is_parents()) return;
+  // Closing is not enough: a child that was forked a moment ago may not have closed its copy yet.
+  const struct flock no_sign = whole_file(F_UNLCK);
+  fcntl(descriptor_, F_OFD_SETLK, &no_sign);
+  flock(descriptor_, LOCK_UN);
+  Descriptors::all().close(descriptor_);
+}
 
 std::optional<std::size_t> LockedFile::size_in_place() const {
   struct stat ours {};
@@ -124,10 +157,10 @@ std::optional<bool> has_writer(const fs::path& path) {
   if (stat(path.c_str(), &file) != 0 || !S_ISREG(file.st_mode)) return std::nullopt;
   const int descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor < 0) return std::nullopt;
-  struct flock lock = whole_file_lock();
+  struct flock lock = whole_file(F_WRLCK);
   const bool is_answered = fcntl(descriptor, F_OFD_GETLK, &lock) == 0;
   close(descriptor);
-  if ((is_answered && lock.l_type == F_WRLCK) || is_in_kernels_lock_list(file)) return true;
+  if (is_answered && lock.l_type == F_WRLCK) return true;
   return is_answered && is_on_local_disk(path) ? std::optional(false) : std::nullopt;
 }
 

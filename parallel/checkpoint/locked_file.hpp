@@ -35,6 +35,9 @@ class LockedFile {
   /// False on a file system that has no locks.
   bool is_locked() const { return is_locked_; }
 
+  /// True in a forked child, which has neither the file nor its lock: every write fails there.
+  bool is_parents() const { return descriptor_ < 0; }
+
   /// After one failure every write fails, so that no line is ever glued to part of another.
   void append(std::string_view text);
 
@@ -43,7 +46,7 @@ class LockedFile {
   /// Waits until the contents, and the file's name, would survive a power cut.
   void sync();
 
-  /// Moves the file, replacing any other of that name in one step.
+  /// Moves the file, replacing any other of that name atomically.
   void rename(const std::filesystem::path& path);
 
  private:
@@ -51,7 +54,7 @@ class LockedFile {
 
   std::filesystem::path path_;
   std::filesystem::path place_;
-  int descriptor_;
+  int descriptor_ = -1;
   int write_error_ = 0;
   bool is_locked_ = false;
   bool is_name_synced_ = false;

@@ -1,22 +1,27 @@
 #include "parallel/checkpoint/reader.hpp"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <memory>
+#include <new>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
 
 #include "parallel/checkpoint/lines.hpp"
+#include "parallel/machine/machine.hpp"
 #include "parallel/schedule/cancel.hpp"
 
 namespace nqueens::parallel {
 namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr std::size_t kBlockBytes = std::size_t{1} << 16;
+constexpr std::size_t kMostLinesNamed = 8;
 
 /// Without what an editor or a transfer may put around a line.
 std::string_view trimmed(std::string_view text) {
@@ -32,6 +37,22 @@ std::string_view trimmed(std::string_view text) {
 
 class Parser {
  public:
+  /// Takes whole lines and, in the last call only, what follows the last of them.
+  void add_text(std::string_view text) {
+    for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
+      add_line(text.substr(0, end), /*has_newline=*/true);
+      text.remove_prefix(end + 1);
+    }
+    reading_.tail = text;
+  }
+
+  Reading finish() {
+    add_line(reading_.tail, /*has_newline=*/false);
+    if (reading_.checkpoint) reading_.checkpoint->sort_claims();
+    return std::move(reading_);
+  }
+
+ private:
   /// `cat` glues a file's header to a torn line before it, so a header can start anywhere.
   void add_line(std::string_view line, bool has_newline) {
     ++line_number_;
@@ -43,12 +64,7 @@ class Parser {
     reading_.is_tail_torn = !has_newline && !is_whole;
   }
 
-  Reading finish() {
-    if (reading_.checkpoint) reading_.checkpoint->sort_claims();
-    return std::move(reading_);
-  }
-
- private:
+  /// Returns whether it was sound.
   bool add_piece(std::string_view piece, bool may_be_torn) {
     if (piece.empty() || add_header(piece)) return true;
     if (!format_) {
@@ -57,7 +73,8 @@ class Parser {
     }
     if (format_->parse_into(*reading_.checkpoint, piece)) return true;
     const bool is_marked_torn = piece.ends_with(trimmed(kTornMark));
-    if (!may_be_torn && !is_marked_torn) reading_.damaged_lines.push_back(line_number_);
+    if (may_be_torn || is_marked_torn) return false;
+    if (++reading_.damaged <= kMostLinesNamed) reading_.damaged_lines.push_back(line_number_);
     return false;
   }
 
@@ -106,35 +123,60 @@ class Parser {
   throw std::invalid_argument(std::generic_category().message(error));
 }
 
-std::string damage_report(const std::vector<std::size_t>& lines) {
-  if (lines.size() == 1) {
-    return "line " + std::to_string(lines[0]) + " is damaged; any unit on it counts as not done";
+/// A block's worth, which is less only at the end of the file.
+std::string read_block(int descriptor) {
+  std::string block(kBlockBytes, '\0');
+  std::size_t filled = 0;
+  for (ssize_t size = -1; size != 0 && filled < block.size();) {
+    size = read(descriptor, &block[filled], block.size() - filled);
+    if (size < 0 && errno != EINTR) fail_to_read(errno);
+    filled += std::max<ssize_t>(size, 0);
   }
-  constexpr std::size_t kMostNamed = 8;
+  block.resize(filled);
+  return block;
+}
+
+void require_within(std::uint64_t bytes, std::uint64_t most, const std::string& what) {
+  if (bytes <= most) return;
+  throw std::invalid_argument(what + " is over " + format_bytes(most) +
+                              ", the limit for a checkpoint");
+}
+
+std::string damage_report(const Reading& reading) {
   std::string numbers;
-  for (std::size_t i = 0; i < std::min(lines.size(), kMostNamed); ++i) {
-    numbers += (i == 0 ? "" : ", ") + std::to_string(lines[i]);
+  for (const std::size_t line : reading.damaged_lines) {
+    numbers += (numbers.empty() ? "" : ", ") + std::to_string(line);
   }
-  if (lines.size() > kMostNamed) {
-    numbers += " and " + std::to_string(lines.size() - kMostNamed) + " more";
+  if (reading.damaged == 1) {
+    return "line " + numbers + " is damaged; any unit on it counts as not done";
+  }
+  if (reading.damaged > kMostLinesNamed) {
+    numbers += " and " + std::to_string(reading.damaged - kMostLinesNamed) + " more";
   }
   return "lines " + numbers + " are damaged; any units on them count as not done";
 }
 
-/// Puts the file's name on the errors, and warns of damage.
-Reading read_named(const std::filesystem::path& file, const Warn& warn,
-                   const std::function<Reading()>& read) {
+/// Parses the file, puts its name on any error, and warns of damage.
+Reading read_named(const std::filesystem::path& file, int descriptor, const Warn& warn,
+                   const std::stop_token& stop, std::string* text) {
   Reading reading;
   try {
-    reading = read();
+    if (descriptor < 0) fail_to_read(errno);
+    Parser parser;
+    const auto take = [&](std::string_view piece) {
+      parser.add_text(piece);
+      if (text != nullptr) *text += piece;
+    };
+    read_in_pieces(descriptor, take, stop);
+    reading = parser.finish();
   } catch (const std::invalid_argument& refusal) {
     throw std::invalid_argument(file.string() + ": " + refusal.what());
   } catch (const std::system_error& error) {
     throw std::system_error(error.code(), file.string());
+  } catch (const std::bad_alloc&) {
+    throw std::runtime_error(file.string() + ": there is not enough memory to read it");
   }
-  if (warn && !reading.damaged_lines.empty()) {
-    warn(file.string() + ": " + damage_report(reading.damaged_lines));
-  }
+  if (warn && reading.damaged != 0) warn(file.string() + ": " + damage_report(reading));
   return reading;
 }
 
@@ -144,51 +186,45 @@ std::string Reading::end_of_tail() const {
   return tail.empty() ? "" : std::string(is_tail_torn ? kTornMark : "") + '\n';
 }
 
-std::string read_text(int descriptor, const std::stop_token& stop) {
+void read_in_pieces(int descriptor, const std::function<void(std::string_view)>& take,
+                    const std::stop_token& stop, std::uint64_t most_bytes) {
+  struct stat file {};
+  if (fstat(descriptor, &file) == 0) require_within(file.st_size, most_bytes, "its size");
   lseek(descriptor, 0, SEEK_SET);  // It fails on a pipe, which is at its start anyway.
-  std::string text;
-  std::string block(std::size_t{1} << 16, '\0');
-  for (ssize_t size = 0; (size = read(descriptor, block.data(), block.size())) != 0;) {
-    if (size < 0 && errno != EINTR) fail_to_read(errno);
+
+  std::string block = read_block(descriptor);
+  if (block.size() == kBlockBytes && block.find(kMagic) == block.npos) refuse_as_no_checkpoint();
+  std::string unfinished;
+  for (std::uint64_t bytes = 0; !block.empty(); block = read_block(descriptor)) {
     throw_if_stopped(stop);
-    const bool was_short = text.size() < block.size();
-    text.append(block, 0, std::max<ssize_t>(size, 0));
-    if (was_short && text.size() >= block.size() && text.find(kMagic) == std::string::npos) {
-      refuse_as_no_checkpoint();
+    bytes += block.size();  // A pipe or a device has no size to check beforehand.
+    require_within(bytes, most_bytes, "its size");
+    const std::size_t line_bytes = unfinished.size() + std::min(block.find('\n'), block.size());
+    require_within(line_bytes, kMostLineBytes, "one of its lines");
+    if (const std::size_t last = block.rfind('\n'); last != block.npos) {
+      take(unfinished.append(block, 0, last + 1));
+      unfinished = block.substr(last + 1);
+    } else {
+      unfinished += block;
     }
   }
-  return text;
+  take(unfinished);
 }
 
-Reading parse_checkpoint(std::string_view text, const std::stop_token& stop) {
+Reading parse_checkpoint(std::string_view text) {
   Parser parser;
-  for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
-    throw_if_stopped(stop);
-    parser.add_line(text.substr(0, end), /*has_newline=*/true);
-    text.remove_prefix(end + 1);
-  }
-  parser.add_line(text, /*has_newline=*/false);
-  Reading reading = parser.finish();
-  reading.tail = text;
-  return reading;
+  parser.add_text(text);
+  return parser.finish();
 }
 
-Reading read_checkpoint(const std::filesystem::path& file, const Warn& warn,
-                        const std::stop_token& stop) {
-  return read_named(file, warn, [&] {
-    const std::unique_ptr<FILE, int (*)(FILE*)> stream(std::fopen(file.c_str(), "re"), std::fclose);
-    if (!stream) fail_to_read(errno);
-    return parse_checkpoint(read_text(fileno(stream.get()), stop), stop);
-  });
+Reading read_checkpoint(const std::filesystem::path& file, const Warn& warn) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> stream(std::fopen(file.c_str(), "re"), std::fclose);
+  return read_named(file, stream ? fileno(stream.get()) : -1, warn, {}, nullptr);
 }
 
-Reading read_checkpoint(const LockedFile& file, const Warn& warn, const std::stop_token& stop) {
-  return read_named(file.path(), warn, [&] {
-    std::string text = read_text(file.descriptor(), stop);
-    Reading reading = parse_checkpoint(text, stop);
-    reading.text = std::move(text);
-    return reading;
-  });
+Reading read_checkpoint(const LockedFile& file, const Warn& warn, const std::stop_token& stop,
+                        std::string* text) {
+  return read_named(file.path(), file.descriptor(), warn, stop, text);
 }
 
 Checkpoint read_checkpoints(const std::vector<std::filesystem::path>& files, const Warn& warn) {

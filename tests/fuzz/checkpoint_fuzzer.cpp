@@ -22,7 +22,7 @@ std::string with_good_checksums(const std::string& text) {
     line = line.substr(0, line.rfind(' '));
     const bool is_header = line.starts_with(kMagic);
     if (is_header) header_crc = crc32(line + '\n');
-    mended += line + ' ' + run_name(crc32(line, is_header ? 0 : header_crc)).substr(4) + '\n';
+    mended += line + ' ' + hex(crc32(line, is_header ? 0 : header_crc), 8) + '\n';
   }
   return mended;
 }
@@ -37,7 +37,7 @@ void check(const std::string& text) {
   if (!reading.checkpoint) return;
   const std::string copy = checkpoint_text(*reading.checkpoint);
   const Reading again = parse_checkpoint(copy);
-  if (!again.damaged_lines.empty() || checkpoint_text(*again.checkpoint) != copy) std::abort();
+  if (again.damaged != 0 || checkpoint_text(*again.checkpoint) != copy) std::abort();
   if (again.checkpoint->claims != reading.checkpoint->claims) std::abort();
   for (const Claim& claim : again.checkpoint->claims) {
     if (claim.unit >= again.checkpoint->identity.unit_count) std::abort();

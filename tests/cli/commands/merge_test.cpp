@@ -156,7 +156,7 @@ TEST_F(Merge, VerifyCatchesAWrongCountWithAGoodChecksum) {
   EXPECT_EQ(all.status, 1);
   EXPECT_TRUE(contains(all.out, "unit 5 differs: run 000000000bad")) << all.out;
 
-  const Outcome missed = run({"verify", file, "--sample", "1", "--seed", "1"});
+  const Outcome missed = run({"verify", wrong_file(), "--sample", "1", "--seed", "1"});
   EXPECT_EQ(missed.status, 1);
   EXPECT_TRUE(contains(missed.out, "all agree\ntotal 94: it differs from the published value, 92"))
       << missed.out;

@@ -1,9 +1,10 @@
 // A checkpoint that is deleted, replaced or changed under a running count loses no unit.
 #include <fcntl.h>
 #include <gtest/gtest.h>
-#include <sys/file.h>
 #include <sys/inotify.h>
+#include <sys/wait.h>
 
+#include <csignal>
 #include <regex>
 #include <thread>
 
@@ -190,13 +191,66 @@ TEST(LockedFile, AskingForItsWriterNeverTurnsOneAway) {
   EXPECT_EQ(has_writer("/proc/version"), std::nullopt);  // Not known to be a local disk.
 }
 
-TEST(LockedFile, AWriterOfVersion1IsSeenToo) {
+/// A forked child that does a task, and then lives for as long as this object.
+class Child {
+ public:
+  explicit Child(const std::function<bool()>& task) {
+    std::array<int, 2> ends{};
+    EXPECT_EQ(pipe(ends.data()), 0);
+    id_ = fork();
+    if (id_ == 0) {
+      const bool success = task();
+      if (write(ends[1], &success, 1) == 1) sleep(120);
+      _exit(0);
+    }
+    close(ends[1]);
+    EXPECT_EQ(read(ends[0], &has_succeeded, 1), 1);
+    close(ends[0]);
+  }
+  ~Child() {
+    if (id_ > 0) kill(id_, SIGKILL);
+    waitpid(id_, nullptr, 0);
+  }
+
+  bool has_succeeded = false;
+
+ private:
+  pid_t id_;
+};
+
+TEST(LockedFile, AForkedChildHasNoCopyThatCouldKeepTheLock) {
   const test::ScratchFolder folder;
-  const std::string file = write_file(folder / "q.txt", "");
-  const int descriptor = open(file.c_str(), O_WRONLY);
-  ASSERT_EQ(flock(descriptor, LOCK_EX), 0);
-  EXPECT_EQ(has_writer(file), true);
-  close(descriptor);
+  std::optional<LockedFile> parent(folder / "q.txt");
+  const int descriptor = parent->descriptor();
+  const Child child([&] { return fcntl(descriptor, F_GETFD) < 0; });
+  EXPECT_TRUE(child.has_succeeded);  // So it is free even if the parent is killed.
+
+  const int copy = dup(descriptor);  // As a child has that has not yet been scheduled.
+  parent.reset();
+  EXPECT_NE(has_writer(folder / "q.txt"), true);
+  EXPECT_NO_THROW(LockedFile{folder / "q.txt"});
+  close(copy);
+}
+
+TEST(KeptFile, AForkedChildNeitherWritesNorUnlocks) {
+  Writer writer;
+  const std::string before = read_file(writer.file);
+  const Child child([&] {
+    const auto refuses = [](const std::function<void()>& write) {
+      return contains(test::message_of<std::runtime_error>(write), "forked");
+    };
+    const bool is_refused =
+        refuses([&] { writer.add(3); }) && refuses([&] { writer.journal->save(); });
+    writer.journal.reset();
+    return is_refused && LockedFile(writer.folder / "its own").is_locked();
+  });
+  EXPECT_TRUE(child.has_succeeded);
+  EXPECT_EQ(read_file(writer.file), before);
+  EXPECT_EQ(std::distance(fs::directory_iterator(writer.folder / "work"), {}), 1);
+  EXPECT_THROW(LockedFile{writer.file}, std::runtime_error);
+  EXPECT_EQ(has_writer(writer.file), true);
+  writer.add(3);
+  EXPECT_TRUE(writer.has_units(writer.file, 4));
 }
 
 }  // namespace

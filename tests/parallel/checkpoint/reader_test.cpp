@@ -1,9 +1,10 @@
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "parallel/checkpoint/lines.hpp"
-#include "parallel/checkpoint/summary.hpp"
+#include "parallel/checkpoint/total.hpp"
 #include "tests/parallel/checkpoint/checkpoints.hpp"
 #include "tests/parallel/support.hpp"
 
@@ -152,6 +153,58 @@ TEST_F(Reader, KeepsWideCountsAndRefusesToWrapAround) {
             "1267650600246676145570412756993");
   wide.claims.push_back({2, 1, ~Count{0}});
   EXPECT_THROW(wide.sum(), std::runtime_error);
+}
+
+TEST_F(Reader, KeepsNotesOfAnyKeyInAnyOrderEvenIfTheirRunsLineIsLost) {
+  const LineFormat format(truth.identity);
+  const std::set<Note> notes{{"label", " rack 2, a=b "}, {"label", ""}, unique_note()};
+  const std::string own = format.run({.id = 1, .notes = notes});
+  const std::string orphan = format.run({.id = 2, .notes = {{"part", "3"}}});
+  Checkpoint joined = *parse_checkpoint(format.header() + orphan + own).checkpoint;
+  joined.absorb(truth);
+  joined.sort_claims();
+  const std::string expected = format.header() + own + format.run(truth.runs.at(1)) + orphan;
+  for (Checkpoint read : {joined, *parse_checkpoint(text + own + orphan + own).checkpoint,
+                          *parse_checkpoint(checkpoint_text(joined)).checkpoint}) {
+    EXPECT_EQ(read.runs.at(1).notes, notes);
+    EXPECT_TRUE(checkpoint_text(read).starts_with(expected));
+    read.drop_run(2);
+    EXPECT_FALSE(contains(checkpoint_text(read), "part=3"));
+  }
+  for (const char* key : {"", "two words"}) {
+    EXPECT_EQ(parse_checkpoint(text + format.run({.id = 1, .notes = {{key, "1"}}})).damaged, 1);
+  }
+}
+
+TEST_F(Reader, ReadsLinesAcrossBlocksAndNamesOnlyTheFirstDamage) {
+  std::string many = text + std::string(200'000, '\0') + '\n';
+  for (int copy = 0; copy < 300; ++copy) many += text + "junk\n";
+  const test::ScratchFolder folder;
+  std::string warning, kept;
+  const Reading reading = read_checkpoint(
+      LockedFile(test::write_file(folder / "q", many + "unit 3")),
+      [&](const std::string& message) { warning = message; }, {}, &kept);
+  EXPECT_EQ(checkpoint_text(*reading.checkpoint), text);
+  EXPECT_EQ(kept, many + "unit 3");
+  EXPECT_EQ(reading.end_of_tail(), " (torn)\n");
+  EXPECT_TRUE(contains(warning, " and 293 more are damaged")) << warning;
+}
+
+TEST_F(Reader, HoldsAPipeToTheLimitToo) {
+  const auto outcome = [&](std::uint64_t most_bytes) {
+    std::array<int, 2> ends{};
+    EXPECT_EQ(pipe(ends.data()), 0);
+    EXPECT_EQ(write(ends[1], text.data(), text.size()), text.size());
+    close(ends[1]);
+    std::string message = test::message_of<std::invalid_argument>([&] {
+      read_in_pieces(
+          ends[0], [](std::string_view) {}, {}, most_bytes);
+    });
+    close(ends[0]);
+    return message;
+  };
+  EXPECT_EQ(outcome(text.size()), "nothing was thrown");
+  EXPECT_TRUE(contains(outcome(text.size() - 1), "the limit for a checkpoint"));
 }
 
 TEST(Summary, NamesWhatIsMissing) {

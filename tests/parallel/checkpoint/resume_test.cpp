@@ -117,6 +117,18 @@ TEST_F(Resume, RefusesAnotherJobsFileAndLeavesItUntouched) {
   }
 }
 
+TEST_F(Resume, TheLibraryRecordsUniqueAndRefusesAShardThatWouldNotAddUp) {
+  EXPECT_EQ(count_unique(8, {.engine = "tightest", .checkpoint = file}), 12);
+  EXPECT_EQ(saved().runs_with(unique_note()), 1);
+  Options options{.checkpoint = file, .shard = nqueens::Shard{0, 2}};
+  EXPECT_TRUE(contains(test::message_of<std::invalid_argument>([&] { nqueens::count(8, options); }),
+                       "give --engine tightest to every shard"));
+  options.engine = "tightest";
+  EXPECT_EQ(nqueens::count(8, options) +
+                nqueens::count(8, {.engine = "tightest", .shard = nqueens::Shard{1, 2}}),
+            92);
+}
+
 TEST_F(Resume, RefusesASecondWriterUntilTheFirstHasGone) {
   {
     const LockedFile first(file);
@@ -199,7 +211,7 @@ TEST(Verify, TheSeedFixesTheSampleAndConflictsAreAlwaysInIt) {
   Checkpoint in_conflict = true_checkpoint(Board(9));
   in_conflict.claims.push_back({4, 2, 1000});
   in_conflict.sort_claims();
-  repair(in_conflict, verify(in_conflict, {.sample = 0}), 1);
+  repair(in_conflict, verify(in_conflict, {.sample = 0}), {.id = 3});
   EXPECT_EQ(in_conflict.sum(), 352);
 }
 
@@ -214,11 +226,11 @@ TEST_F(Resume, ARepairTrustsNothingThatOnlyAWrongRunCounted) {
   faulty.sort_claims();
 
   Checkpoint recounted = faulty;
-  repair(recounted, verify(faulty, {.follow_up_seconds = 1000}), 1);
+  repair(recounted, verify(faulty, {.follow_up_seconds = 1000}), {.id = 3});
   EXPECT_EQ(recounted.sum(), 352);
 
   Checkpoint thinned = faulty;
-  repair(thinned, verify(faulty, {.follow_up_seconds = -1}), 1);
+  repair(thinned, verify(faulty, {.follow_up_seconds = -1}), {.id = 3});
   for (const Claim& claim : right.claims) {
     const bool is_kept = claim.unit % 2 == 0 || claim.unit == 1;
     EXPECT_EQ(thinned.claims_for(claim.unit).empty(), !is_kept) << claim.unit;

@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 
 #include "core/published.hpp"
-#include "parallel/checkpoint/board_text.hpp"
 #include "parallel/count.hpp"
 #include "tests/parallel/checkpoint/checkpoints.hpp"
 #include "tests/parallel/support.hpp"
