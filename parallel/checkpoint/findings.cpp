@@ -37,7 +37,7 @@ void Findings::add(const Claim& wrong, core::Count recount) {
       add_to(file, wrong, recount);
     } catch (const std::exception& error) {
       file.has_failed = true;
-      warn_("no recount is recorded in " + file.path.string() +
+      warn_("cannot record the recount in " + file.path.string() +
             ", so do not trust its total: " + error.what());
     }
   }

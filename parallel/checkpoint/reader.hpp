@@ -20,7 +20,7 @@ namespace nqueens::parallel {
 
 using Warn = std::function<void(const std::string&)>;
 
-/// About seven times a complete count of n = 32.
+/// Eight times a complete count of n = 32, which has 41 million lines of about 52 bytes.
 inline constexpr std::uint64_t kMostCheckpointBytes = std::uint64_t{16} << 30;
 
 /// A sound line is under a kilobyte. This leaves room for the zeros that a power cut can leave in

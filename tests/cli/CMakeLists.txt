@@ -8,6 +8,8 @@ add_dependencies(nqueens_test_process nqueens_command)
 file(GLOB sources CONFIGURE_DEPENDS commands/*_test.cpp args/*_test.cpp grid/*_test.cpp)
 add_executable(cli_tests ${sources})
 target_link_libraries(cli_tests PRIVATE nqueens_cli nqueens_test_process GTest::gtest_main)
+set_property(SOURCE commands/slurm_test.cpp PROPERTY COMPILE_DEFINITIONS
+             SLURM_SCRIPT="${PROJECT_SOURCE_DIR}/scripts/slurm-count")
 gtest_discover_tests(cli_tests DISCOVERY_MODE PRE_TEST)
 
 if(TARGET nqueens_mpi_command AND MPIEXEC_EXECUTABLE)

@@ -62,6 +62,84 @@ TEST_F(ResumeCommand, GoesOnWithTheShardOfTheCountingRuns) {
   EXPECT_EQ(output_of({"resume", file, "--shard", "0/1"}), "shard 0/1: 724\n");
 }
 
+TEST_F(ResumeCommand, PrintsWhatACountWithUniqueWould) {
+  EXPECT_EQ(output_of({"8", "--unique", "--checkpoint", file}), "12\n");
+  EXPECT_EQ(output_of({"resume", file}), "12\n");
+  EXPECT_EQ(status()["unique_wanted"], true);
+
+  const std::string text = read_file(file);
+  write_file(file, text.substr(0, text.find("\nunit ") + 1));
+  EXPECT_TRUE(contains(output_of({"resume", file, "--json"}), R"("solutions":"92","unique":"12")"));
+  const Outcome merged = run({"merge", file, "-o", folder / "copy"});
+  EXPECT_EQ(merged.out, "92\n");
+  EXPECT_TRUE(contains(merged.err, "--unique")) << merged.err;
+  EXPECT_EQ(output_of({"resume", folder / "copy"}), "12\n");
+  EXPECT_EQ(output_of({"8", "--checkpoint", file}), "92\n");
+  EXPECT_EQ(output_of({"resume", file, "--shard", "0/1"}), "shard 0/1: 92\n");
+}
+
+TEST_F(ResumeCommand, AsksWhichIfOnlySomeRunsHadUnique) {
+  save(unfinished(Board(8)));
+  EXPECT_EQ(output_of({"resume", file, "--unique"}), "12\n");
+  EXPECT_TRUE(is_refusal(run({"resume", file}), "with --unique and without"));
+  EXPECT_EQ(output_of({"resume", file, "--unique"}), "12\n");
+  EXPECT_EQ(output_of({"8", "--checkpoint", file}), "92\n");
+}
+
+TEST_F(ResumeCommand, StartsNoShardThatWouldNotAddUpWithTheOthers) {
+  const auto count = [](std::vector<std::string> options) {
+    options.insert(options.begin(), {"17", "--queen", "2,1", "--queen", "3,4"});
+    return options;
+  };
+  const auto sum = [](const std::string& line) { return std::stoi(line.substr(line.rfind(' '))); };
+  ASSERT_EQ(output_of(count({"--checkpoint", file})), "195644\n");
+  const std::string engine = status()["engine"];
+  const std::string advice = "give --engine " + engine + " to every shard";
+  const std::string before = read_file(file);
+  EXPECT_TRUE(is_refusal(run(count({"--checkpoint", file, "--shard", "0/2"})), advice));
+  EXPECT_TRUE(is_refusal(run({"resume", file, "--shard", "0/2"}), advice));
+  EXPECT_TRUE(is_refusal(run({"17", "--checkpoint", file, "--shard", "0/2"}), "another board"));
+  EXPECT_EQ(read_file(file), before);
+  EXPECT_EQ(output_of({"resume", file, "--shard", "0/1"}), "shard 0/1: 195644\n");
+
+  const std::string other = folder / "other.txt";
+  const std::string odd =
+      output_of(count({"--shard", "1/2", "--engine", engine, "--checkpoint", other}));
+  EXPECT_EQ(sum(output_of({"resume", file, "--shard", "0/2", "--engine", engine})) + sum(odd),
+            195644);
+  EXPECT_EQ(output_of({"resume", other}), odd);
+}
+
+TEST_F(ResumeCommand, JsonNamesWhatCounted) {
+  const std::vector<std::string> resume{"resume", file, "--json", "--simd", "scalar", "-t", "3"};
+  save(unfinished(Board(10)));
+  EXPECT_TRUE(contains(output_of(resume), R"("simd":"scalar","threads":3)"));
+  EXPECT_TRUE(contains(output_of(resume), R"("simd":"avx2","threads":2)"));
+  EXPECT_TRUE(contains(output_of({"10", "--checkpoint", file, "--json", "--simd", "scalar"}),
+                       R"("simd":"avx2","threads":2)"));
+
+  Checkpoint of_a_lost_run = true_checkpoint(Board(10));
+  of_a_lost_run.runs.clear();
+  save(of_a_lost_run);
+  EXPECT_FALSE(contains(output_of(resume), "simd"));
+  save(true_checkpoint(Board(8), EngineKind::kReference));  // It has no vector code.
+  EXPECT_TRUE(contains(output_of(resume), R"("simd":"scalar","threads":2)"));
+}
+
+TEST_F(ResumeCommand, ACountThatIsStoppedBeforeItsFirstUnitSaysSo) {
+  // A unit of this engine would take years here.
+  Checkpoint checkpoint = blank_checkpoint(Board(30), EngineKind::kBitboard);
+  for (const char* message : {"interrupted; no unit was finished\n",
+                              "no unit was finished, but the earlier work is saved in "}) {
+    save(checkpoint);
+    Process count({"resume", file, "-t", "1"});
+    ASSERT_TRUE(await(count, [&] { return contains(read_file(file), "\nrun "); }));
+    count.signal(SIGINT);
+    EXPECT_TRUE(is_refusal(count.finish(), message, 130));
+    checkpoint.claims.push_back({0, 1, 0});
+  }
+}
+
 TEST_F(ResumeCommand, RefusesAFileThatNamesNoJob) {
   EXPECT_TRUE(is_refusal(run({"resume"}), "checkpoint file"));
   EXPECT_TRUE(is_refusal(run({"resume", file}), "no file"));
