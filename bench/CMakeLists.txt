@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_library(nqueens_cases STATIC board_cases.cpp case.cpp split_parts.cpp)
+add_library(nqueens_cases STATIC case.cpp split_parts.cpp)
 target_link_libraries(nqueens_cases PUBLIC nqueens_parallel)
 
 add_executable(nqueens-gate gate_main.cpp pieces.cpp turns.cpp)
@@ -10,15 +10,6 @@ if(has_opencl)
   target_compile_definitions(nqueens-gate PRIVATE NQUEENS_HAS_OPENCL)
   target_include_directories(nqueens-gate SYSTEM PRIVATE ${NQUEENS_OPENCL_HPP_DIR})
   target_link_libraries(nqueens-gate PRIVATE OpenCL::OpenCL)
-endif()
-
-add_executable(nqueens-replay replay_main.cpp)
-target_link_libraries(nqueens-replay PRIVATE nqueens_parallel)
-
-# A rival, so it is built as its author would build it: for this CPU, with a popcount instruction.
-add_executable(nqueens-plain plain_main.cpp)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(nqueens-plain PRIVATE -march=native)
 endif()
 
 set(commit_header ${CMAKE_CURRENT_BINARY_DIR}/commit.hpp)

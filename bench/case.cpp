@@ -1,9 +1,15 @@
+// The cases that go through an engine as a count does: whole empty boards, single units of the
+// boards that are too large for that, and seeded boards with many blocked squares or fixed queens.
 #include "bench/case.hpp"
 
 #include <array>
+#include <bit>
+#include <random>
 #include <stdexcept>
 
 #include "core/published.hpp"
+#include "core/search/listing.hpp"
+#include "parallel/count.hpp"
 #include "parallel/schedule/runner.hpp"
 
 namespace nqueens::bench {
@@ -42,19 +48,19 @@ EngineMaker maker_of(core::EngineKind kind) {
 }
 
 Case whole_count(std::string name, const EngineMaker& make, core::Simd simd, int n, int threads) {
-  const Run count = [=](bool count_nodes) {
+  const Task count = [=](bool count_nodes) {
     const parallel::RunResult result =
         parallel::run(*make(core::Board(n)), {.threads = threads, .worker = {simd, count_nodes}});
     return Outcome{result.sum, result.work};
   };
-  return {std::move(name), core::published_count(n).value(), [count] { return Run(count); },
+  return {std::move(name), core::published_count(n).value(), [count] { return Task(count); },
           threads};
 }
 
 std::vector<Case> sample_units(core::Simd simd) {
   std::vector<Case> cases;
   for (const SampleUnit sample : kSamples) {
-    const auto prepare = [sample, simd]() -> Run {
+    const auto prepare = [sample, simd]() -> Task {
       const std::shared_ptr engine = make_engine(core::EngineKind::kSplit, core::Board(sample.n));
       // A new worker each time, since an old one would still hold the unit's tables.
       return [engine, sample, simd](bool) {
@@ -67,6 +73,87 @@ std::vector<Case> sample_units(core::Simd simd) {
     cases.push_back({name + "/unit:" + std::to_string(sample.unit), sample.count, prepare});
   }
   return cases;
+}
+
+namespace {
+
+using core::Board;
+
+struct KnownBoard {
+  std::string constraint;
+  Board board;
+  core::Count solutions;  ///< From a plain search that shares no code with the library.
+};
+
+KnownBoard blocked(int n, unsigned percent, core::Count solutions) {
+  std::mt19937 random(n);
+  Board board(n);
+  for (int square = 0; square < n * n; ++square) {
+    if (random() % 100 < percent) board.block(square / n, square % n);
+  }
+  return {"blocked:" + std::to_string(percent), board, solutions};
+}
+
+KnownBoard with_queens(int n, int queens, core::Count solutions) {
+  std::mt19937 random(n);
+  Board board(n);
+  for (core::Mask rows = 0; std::popcount(rows) < queens;) {
+    const int square = static_cast<int>(random() % (n * n));
+    if (!board.is_open(square / n, square % n)) continue;
+    board.fix_queen(square / n, square % n);
+    rows |= core::line_bit(square / n);
+  }
+  return {"queens:" + std::to_string(queens), board, solutions};
+}
+
+/// Two columns are open only in a 2 by 2 corner, which cannot hold two queens.
+KnownBoard with_tight_corner(int n) {
+  Board board(n);
+  for (int row = 0; row < n - 2; ++row) board.keep_columns(row, ~core::all_lines(2));
+  return {"corner", board, 0};
+}
+
+Outcome count(const Board& board) {
+  const parallel::JobResult result = parallel::count({.board = board, .threads = 1});
+  return {result.sum, result.work};
+}
+
+Outcome list(const Board& board) {
+  Outcome outcome;
+  core::visit_solutions(board, [&](core::Placement) {
+    ++outcome.answer;
+    return true;
+  });
+  return outcome;
+}
+
+}  // namespace
+
+std::vector<Case> board_cases() {
+  std::vector<Case> cases;
+  for (const KnownBoard& known :
+       {blocked(20, 50, 35'534), blocked(24, 62, 4'987), blocked(28, 70, 5), blocked(32, 75, 586),
+        with_queens(24, 8, 16'878), with_queens(28, 10, 177'144), with_tight_corner(24)}) {
+    const std::string name = "n:" + std::to_string(known.board.size()) + "/" + known.constraint;
+    const auto add = [&](const char* prefix, Outcome (*solve)(const Board&)) {
+      const Task task = [solve, board = known.board](bool) { return solve(board); };
+      cases.push_back({prefix + name, known.solutions, [task] { return Task(task); }});
+    };
+    add("board/count/", count);
+    add("board/list/", list);
+  }
+  return cases;
+}
+
+Case tightest_case(core::Simd simd) {
+  const KnownBoard known = blocked(28, 69, 99);
+  const Task task = [simd, board = known.board](bool count_nodes) {
+    const parallel::RunResult result = parallel::run(
+        *make_engine(core::EngineKind::kTightest, board), {.worker = {simd, count_nodes}});
+    return Outcome{result.sum, result.work};
+  };
+  return {describe("tightest", simd, known.board.size()) + "/" + known.constraint, known.solutions,
+          [task] { return Task(task); }};
 }
 
 }  // namespace nqueens::bench

@@ -1,4 +1,8 @@
-// What the suite and the gate both measure: a named piece of work with a known answer.
+// What the suite and the gate both measure: a case, which is a named piece of work with a known
+// answer.
+//
+// A benchmark that only timed its work could be made fast by a fault. So every case has an answer
+// that was found another way, and it is checked each time the work is done.
 #pragma once
 
 #include <functional>
@@ -20,14 +24,14 @@ struct Outcome {
   std::map<std::string, std::uint64_t> more_counts{};  ///< Others that the gate lets only fall.
 };
 
-/// Does the work once. Counting nodes slows a search, so timed runs leave it out.
-using Run = std::function<Outcome(bool count_nodes)>;
+/// Does the work once. Counting nodes slows a search, so it is left out when the work is timed.
+using Task = std::function<Outcome(bool count_nodes)>;
 
 struct Case {
   std::string name;
   core::Count expected;
-  /// Does the set-up, which is not timed. It is called only for the cases that are run.
-  std::function<Run()> prepare;
+  /// Does the set-up, which is not timed. It is called only for the cases that are measured.
+  std::function<Task()> prepare;
   int threads = 1;
 };
 
@@ -49,15 +53,15 @@ using EngineMaker = std::function<std::unique_ptr<core::Engine>(const core::Boar
 
 EngineMaker maker_of(core::EngineKind kind);
 
-/// Counts the empty board as a user's run does: it makes the engine, and deals its units to
-/// threads.
+/// Counts the empty board as the command does: it makes the engine, and deals its units to threads.
 Case whole_count(std::string name, const EngineMaker& make, core::Simd simd, int n,
                  int threads = 1);
 
 /// One fixed unit of each board from n = 22 to 28, which take minutes to months to count whole.
 std::vector<Case> sample_units(core::Simd simd);
 
-/// Counting and listing crowded boards as a user's run does, on one thread. In board_cases.cpp.
+/// Counting and listing crowded boards as the command does, on one thread. Their times depend on
+/// the presolve and on the choice of engine, which no empty board exercises.
 std::vector<Case> board_cases();
 
 /// Counting such a board with the `tightest` engine.
@@ -70,5 +74,15 @@ std::vector<Case> list_cases();
 
 /// The dense join and the sparse join, on lists made beforehand.
 std::vector<Case> join_cases(core::Simd simd);
+
+// Pieces of the large boards, small enough for the gate. They are in pieces.cpp.
+
+/// For each n from 23 to 26, a piece with dense colours and one with a sparse colour. They have all
+/// of their units' column sets, so their tables and lists have their real sizes.
+std::vector<Case> large_pieces(core::Simd simd);
+
+/// A piece of each of those boards on an OpenCL device, for the kernel's own counts of its work.
+/// PoCL's device, which is the CPU, will do. Empty in a build without OpenCL.
+std::vector<Case> device_pieces();
 
 }  // namespace nqueens::bench

@@ -1,27 +1,25 @@
 // nqueens-gate: the cases that scripts/perf-gate compares between two revisions. It is a program of
 // its own, without Google Benchmark, so that it builds quickly and starts at once.
 //
-// The script drives old builds too, so these commands may only be added to:
+// The script drives the base's build too, so both must understand these commands:
 //   list        every case's name, and the CPU threads that it uses, as JSON
 //   work CASE   its answer, its work counts and the process's peak memory, as JSON
-//   once CASE   null, after one run for valgrind to count: see mark.hpp
-//   time CASE   the seconds of its fastest run, out of a few
-//   turns CASE  runs it a turn at a time: see turns.hpp
+//   once CASE   null, after doing its work once for valgrind to count
+//   turns CASE  does its work a turn at a time: see turns.hpp
 // The status is 1 for a wrong answer, 2 for bad arguments, and 3 for a case that cannot run here.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <exception>
 #include <fstream>
-#include <limits>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "bench/case.hpp"
-#include "bench/mark.hpp"
-#include "bench/pieces.hpp"
 #include "bench/turns.hpp"
-#include "parallel/machine/stopwatch.hpp"
 
 /// Callgrind finds this by name, so it must be neither mangled nor inlined.
 extern "C" [[gnu::noinline]] void nqueens_measured(const std::function<void()>& work) { work(); }
@@ -71,18 +69,12 @@ std::string list(const std::vector<Case>& cases) {
   return "{" + members + "}";
 }
 
-/// Cold caches and interruptions only ever add time, so the fastest run says most about the code.
-double fastest_seconds(const std::function<void()>& run_once) {
-  constexpr int kFewestRuns = 2;
-  constexpr double kShortestSeconds = 0.012;
-  double fastest = std::numeric_limits<double>::infinity();
-  const parallel::Stopwatch all_runs;
-  for (int runs = 0; runs < kFewestRuns || all_runs.seconds() < kShortestSeconds; ++runs) {
-    const parallel::Stopwatch this_run;
-    run_once();
-    fastest = std::min(fastest, this_run.seconds());
-  }
-  return fastest;
+/// Lets cachegrind count the instructions between two places. Callgrind can do that by itself, but
+/// takes nearly twice as long. Cachegrind writes a count only when a process ends, and a child
+/// starts with its parent's. So a child that ends at once leaves a file with the count up to here.
+void mark_instructions() {
+  if (fork() == 0) _exit(0);
+  wait(nullptr);
 }
 
 /// Of this program alone: getrusage would also count the parent from which it was forked.
@@ -108,31 +100,29 @@ std::string work_of(const Outcome& outcome) {
 }
 
 std::string measure(std::string_view command, const Case& measured) {
-  const Run run = measured.prepare();
+  const Task task = measured.prepare();
   if (command == "work") {
-    const Outcome outcome = run(true);
+    const Outcome outcome = task(true);
     check(measured, outcome);
     return work_of(outcome);
   }
-  const auto run_once = [&] { check(measured, run(false)); };
-  if (command == "time") return std::to_string(fastest_seconds(run_once));
-  if (command == "turns") take_turns(run_once);
+  const auto do_once = [&] { check(measured, task(false)); };
+  if (command == "turns") take_turns(do_once);
   mark_instructions();
-  nqueens_measured(run_once);
+  nqueens_measured(do_once);
   mark_instructions();
   return "null";
 }
 
-int run_command(const std::vector<std::string_view>& words) {
+int obey(const std::vector<std::string_view>& words) {
   const std::vector<Case> cases = gate_cases();
   if (words.size() == 1 && words[0] == "list") {
     std::puts(list(cases).c_str());
     return 0;
   }
-  const std::set<std::string_view> commands{"work", "once", "time", "turns"};
+  const std::set<std::string_view> commands{"work", "once", "turns"};
   if (words.size() != 2 || !commands.contains(words[0])) {
-    std::fputs("usage: nqueens-gate list | work CASE | once CASE | time CASE | turns CASE\n",
-               stderr);
+    std::fputs("usage: nqueens-gate list | work CASE | once CASE | turns CASE\n", stderr);
     return 2;
   }
   const auto found = std::ranges::find(cases, words[1], &Case::name);
@@ -146,7 +136,7 @@ int run_command(const std::vector<std::string_view>& words) {
 
 int main(int argc, char** argv) {
   try {
-    return nqueens::bench::run_command({argv + 1, argv + argc});
+    return nqueens::bench::obey({argv + 1, argv + argc});
   } catch (const nqueens::bench::Unavailable& lack) {
     std::fprintf(stderr, "%s\n", lack.what());
     return 3;

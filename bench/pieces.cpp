@@ -1,8 +1,12 @@
-#include "bench/pieces.hpp"
-
+// Pieces of the boards that users wait hours for, small enough for the gate.
+//
+// Small cases fit in the cache, and never reach the choices that the split makes for large boards.
+// A piece is the first few steps of real units. The unit list may never change, so a piece is the
+// same problem in every revision, however that counts it.
 #include <array>
 #include <numeric>
 
+#include "bench/case.hpp"
 #include "core/split/engine.hpp"
 #include "core/split/tile_counter.hpp"
 #ifdef NQUEENS_HAS_OPENCL
@@ -46,7 +50,7 @@ std::vector<Tile> tiles_of(const Piece& piece, core::UnitId units) {
   return tiles;
 }
 
-Run prepare_for_cpu(const Piece& piece, core::Simd simd) {
+Task prepare_for_cpu(const Piece& piece, core::Simd simd) {
   const core::Board board(piece.n);
   const std::uint64_t bound = SplitEngine(board).worker_bytes();
   // A new counter each time, since an old one would still hold the piece's tables.
@@ -77,7 +81,7 @@ DeviceInfo spare_device() {
   return std::ranges::min(devices, {}, &DeviceInfo::is_gpu);
 }
 
-Run prepare_for_device(const Piece& piece) {
+Task prepare_for_device(const Piece& piece) {
   const auto card = std::make_shared<gpu::Card>(spare_device(), piece.n, [] {});
   std::vector<Tile> tiles = tiles_of(piece, kUnitsOnDevice);
   const auto columns = std::make_shared<core::split::ColumnSets>(*tiles.front().columns);

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "bench/case.hpp"
-#include "core/split/tables/colour.hpp"
+#include "core/split/tile_counter.hpp"
 
 namespace nqueens::bench {
 namespace {
@@ -54,7 +54,7 @@ std::size_t count_dense_queries(Listing& listing) {
 }
 
 Case list_case(const std::string& name, decltype(&count_targets) count) {
-  const auto prepare = [count]() -> Run {
+  const auto prepare = [count]() -> Task {
     split::Lattice lattice(core::Board(kListSize), {kListRows, 0}, 0);
     lattice.sort_middle_first();
     const std::vector<Mask> sets = every_set(lattice.width, lattice.queens());
@@ -96,10 +96,10 @@ class TableFiller {
         ++readers_[colour_.view().cell_of(even.columns, odd.columns)];
       }
     }
-    run();
+    fill();
   }
 
-  Outcome run() {
+  Outcome fill() {
     workspace_.work = {};
     std::uint32_t pairs = 0;
     for (const Mask rows : row_sets_) {
@@ -120,10 +120,10 @@ class TableFiller {
 
 Case join_case(const std::string& name, split::JoinKind join, core::Simd simd, RowSets row_sets,
                core::Count pairs) {
-  const auto prepare = [=]() -> Run {
+  const auto prepare = [=]() -> Task {
     const auto filler =
         std::make_shared<TableFiller>(join, simd, row_sets, every_column_set(row_sets[0]));
-    return [filler](bool) { return filler->run(); };
+    return [filler](bool) { return filler->fill(); };
   };
   return {describe(name, simd, kJoinSize), pairs, prepare};
 }

@@ -1,3 +1,6 @@
+// The suite's families of cases. A case's name is FAMILY/SETTING/SETTING/..., and
+// bench/tools/figures.py takes it apart again. Saved results are matched by name, so a case whose
+// work changes needs a new one.
 #include "bench/suite.hpp"
 
 #include <algorithm>

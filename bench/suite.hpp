@@ -1,4 +1,4 @@
-// Which cases nqueens-bench runs. docs/benchmarks.md describes each family.
+// Which cases nqueens-bench measures. docs/benchmarks.md describes each family.
 #pragma once
 
 #include <optional>
@@ -8,6 +8,8 @@
 #include "nqueens/nqueens.hpp"
 
 namespace nqueens::bench {
+
+using Run = Task;  // As device_cases.cpp spells it.
 
 struct SuiteCase : Case {
   bool finds_solutions = true;  ///< False where the answer counts placements or pairs.

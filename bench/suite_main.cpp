@@ -43,12 +43,12 @@ class Suite {
  public:
   void measure(benchmark::State& state, const SuiteCase& measured) {
     try {
-      const Run run = measured.prepare();
+      const Task task = measured.prepare();
       Outcome outcome;
       const std::optional<double> others_before = others_cpu_seconds();
       const parallel::Stopwatch stopwatch;
       for ([[maybe_unused]] auto iteration : state) {
-        outcome = run(false);
+        outcome = task(false);
         check(measured, outcome);
       }
       const double elapsed = stopwatch.seconds();
@@ -58,7 +58,7 @@ class Suite {
       }
       const double seconds = elapsed / static_cast<double>(state.iterations());
       seconds_[measured.name] = seconds;
-      if (measured.has_nodes) outcome.work.nodes = nodes(measured, run);
+      if (measured.has_nodes) outcome.work.nodes = nodes(measured, task);
       report(state, measured, outcome, seconds);
     } catch (const std::exception& error) {
       failures_[measured.name] = error.what();
@@ -87,9 +87,10 @@ class Suite {
       set("speedup", reference_seconds(*measured.reference_size) / seconds);
   }
 
-  /// Counting nodes slows a search, so they come from one untimed run, which all repetitions share.
-  std::uint64_t nodes(const Case& measured, const Run& run) {
-    if (!nodes_.contains(measured.name)) nodes_[measured.name] = run(true).work.nodes;
+  /// Counting nodes slows a search, so they come from one untimed call, which all repetitions
+  /// share.
+  std::uint64_t nodes(const Case& measured, const Task& task) {
+    if (!nodes_.contains(measured.name)) nodes_[measured.name] = task(true).work.nodes;
     return nodes_[measured.name];
   }
 
@@ -98,11 +99,11 @@ class Suite {
   double reference_seconds(int n) {
     const Case reference = reference_case(n);
     if (!seconds_.contains(reference.name)) {
-      const Run run = reference.prepare();
+      const Task task = reference.prepare();
       const parallel::Stopwatch stopwatch;
-      int runs = 0;
-      for (; stopwatch.seconds() < kShortestTiming; ++runs) check(reference, run(false));
-      seconds_[reference.name] = stopwatch.seconds() / runs;
+      int calls = 0;
+      for (; stopwatch.seconds() < kShortestTiming; ++calls) check(reference, task(false));
+      seconds_[reference.name] = stopwatch.seconds() / calls;
     }
     return seconds_[reference.name];
   }
@@ -145,7 +146,7 @@ std::vector<SuiteCase> chosen_cases(std::vector<char*>& arguments) {
   return cases;
 }
 
-int run_suite(std::vector<char*> arguments) {
+int measure_suite(std::vector<char*> arguments) {
   const std::vector<SuiteCase> cases = chosen_cases(arguments);
   // Ahead of the user's flags, so that theirs wins.
   std::string default_time = "--benchmark_min_time=0.1" NQUEENS_SECONDS_SUFFIX;
@@ -178,7 +179,7 @@ int run_suite(std::vector<char*> arguments) {
 
 int main(int argc, char** argv) {
   try {
-    return nqueens::bench::run_suite({argv, argv + argc});
+    return nqueens::bench::measure_suite({argv, argv + argc});
   } catch (const std::invalid_argument& error) {
     std::fprintf(stderr, "nqueens-bench: %s\n", error.what());
     return 2;

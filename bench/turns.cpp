@@ -1,4 +1,5 @@
-// Most of this runs in a signal handler, so it neither allocates nor uses stdio.
+// A turn ends in the timer's signal handler, which reports the time and blocks on its input. So
+// nothing here allocates or uses stdio.
 #include "bench/turns.hpp"
 
 #include <fcntl.h>
@@ -83,7 +84,7 @@ void begin_turn() {
   if (is_in_slice) set_timer(turn_start);
 }
 
-void end_turn(bool has_run_ended) {
+void end_turn(bool has_work_ended) {
   const bool was_slice = is_in_slice.exchange(false);
   const Clocks end = read_clocks();
   const itimerval never{};
@@ -91,7 +92,7 @@ void end_turn(bool has_run_ended) {
   const nanoseconds time = was_slice ? time_of_slice(turn_start, end) : end.wall - turn_start.wall;
   std::array<char, 32> line{};
   char* const digits_end = std::to_chars(line.data(), line.data() + 24, time.count()).ptr;
-  say({line.data(), std::copy_n(has_run_ended ? " 1\n" : " 0\n", 3, digits_end)});
+  say({line.data(), std::copy_n(has_work_ended ? " 1\n" : " 0\n", 3, digits_end)});
 }
 
 void give_way(int /*signal*/) {
@@ -109,7 +110,7 @@ void give_way(int /*signal*/) {
 
 }  // namespace
 
-void take_turns(const std::function<void()>& run_once) {
+void take_turns(const std::function<void()>& do_once) {
   struct sigaction action {};
   action.sa_handler = give_way;
   action.sa_flags = SA_RESTART;
@@ -117,7 +118,7 @@ void take_turns(const std::function<void()>& run_once) {
   say("ready\n");
   for (;;) {
     begin_turn();
-    run_once();
+    do_once();
     end_turn(true);
   }
 }

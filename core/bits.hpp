@@ -1,4 +1,5 @@
-// Sets of rows or columns as bit masks: bit i stands for line i.
+// Sets of rows or columns as bit masks: bit i stands for line i. Every search and join works on
+// these, so the bit tricks have names here, and assert what they need.
 #pragma once
 
 #include <bit>
@@ -43,12 +44,12 @@ constexpr Mask reversed(Mask set, int width) {
   return image;
 }
 
-constexpr std::size_t divide_up(std::size_t count, std::size_t step) {
-  return (count + step - 1) / step;
+constexpr std::size_t divide_up(std::size_t count, std::size_t divisor) {
+  return (count + divisor - 1) / divisor;
 }
 
-constexpr std::size_t round_up(std::size_t count, std::size_t step) {
-  return divide_up(count, step) * step;
+constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
+  return divide_up(count, multiple) * multiple;
 }
 
 }  // namespace nqueens::core

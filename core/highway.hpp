@@ -6,8 +6,8 @@
 #define HWY_WANT_AVX3_DL
 // Keep the portable code even where the compiler's baseline is better, as on AArch64.
 #define HWY_COMPILE_ALL_ATTAINABLE
-// The kernels keep vectors in classes and arrays, which vectors of unknown size do not allow. So a
-// build for a CPU that has SVE uses its NEON.
+// The kernels keep vectors in classes and arrays. C++ forbids that for SVE and RISC-V vectors,
+// whose size is not known when compiling. So a build for a CPU that has SVE uses its NEON.
 #define NQUEENS_SIZELESS_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
 // Compile only those that core/simd.cpp names, and the compiler's baseline, which includes NEON.
 #define HWY_DISABLED_TARGETS                                                  \

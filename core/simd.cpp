@@ -1,3 +1,6 @@
+// Highway picks one instruction set for a whole process. Tests, benchmarks and `--simd` need to
+// pick one for each count, so this file lists those that the CPU has, and highway.hpp finds a
+// kernel's code for any of them.
 #include "core/simd.hpp"
 
 #include <stdexcept>

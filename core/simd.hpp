@@ -1,4 +1,4 @@
-// The instruction sets that the kernels are compiled for, and which of them this CPU can run.
+// The instruction sets that the kernels are compiled for, and which of them this CPU has.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ struct Simd {
   bool operator==(const Simd&) const = default;
 };
 
-/// What this CPU can run, fastest first. The last is always "scalar".
+/// Those that this CPU has, fastest first. The last is always "scalar".
 std::vector<Simd> available_simd();
 
 Simd best_simd();

@@ -1,10 +1,14 @@
-"""The regressions that scripts/gate-trials plants, each as an edit of one source file."""
+"""The regressions that scripts/gate-trials plants, each as an edit of one source file.
+
+A fault whose pattern found nothing would be blamed on the gate as a miss, and one that found two
+places might slow the wrong one. So a pattern must match exactly once, and tests/bench checks that.
+"""
 
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from errors import Refusal
+from output import Refusal
 
 VECTOR = "(avx2|neon)"  # The instruction sets that valgrind can run.
 IS_LARGE = "commons_->board().size() > 22"  # In a TileCounter.
@@ -66,14 +70,16 @@ class Fault:
     measure: str  # The measure in which that case must fail.
     kernel: str | None = None  # A function whose instructions are to rise by KERNEL_RISE.
 
-    def plant(self, source: Path, instructions_per_call: float) -> None:
+    def planted(self, source: Path, instructions_per_call: float = 0) -> str:
+        """The file's text with the fault in it."""
         path = source / self.file
         loops = round(instructions_per_call * KERNEL_RISE / INSTRUCTIONS_PER_LOOP)
         text, found = re.subn(self.pattern, self.replacement.replace("LOOPS", str(loops)),
-                              path.read_text(), count=1)
-        if not found:
-            raise Refusal(f"{self.file} no longer matches {self.pattern}; mend {__file__}")
-        path.write_text(TOOLS + text)
+                              path.read_text(encoding="utf-8") if path.is_file() else "")
+        if found != 1:
+            raise Refusal(f"{self.file} has {found} matches of {self.pattern}, and needs one; "
+                          f"mend {__file__}")
+        return TOOLS + text
 
 
 def _at_start(file: str, function: str, code: str, case: str, measure: str) -> Fault:
@@ -99,17 +105,16 @@ FAULTS = {
                   "const planted::Stall stall{join.row_length > 100 ? 0.1 : 0};",
                   "dense_join", "time")],
     "kernels": [
-        _in_kernel("bitboard/scalar", "search_scalar", "bitboard/scalar"),
-        _in_kernel("bitboard/lanes", "search_in_lanes", f"bitboard/{VECTOR}"),
+        _in_kernel("bitboard/kernels", "search_scalar", "bitboard/scalar"),
+        _in_kernel("bitboard/kernels", "search_in_lanes", f"bitboard/{VECTOR}"),
         _in_kernel("split/lists/targets", "list_targets", "target_list"),
         _in_kernel("split/dense/dense_queries", "list_dense_queries", "dense_query_list"),
         _in_kernel("split/dense/dense_join", "dense_join", f"dense_join/{VECTOR}"),
         _in_kernel("split/sparse/sparse_join", "sparse_join", f"sparse_join/{VECTOR}")],
     "symmetry": [
-        Fault("core/bitboard/units.cpp", r"options\.mirror", "false", "bitboard", "nodes"),
-        Fault("core/split/units/units.cpp", r"open_board_units\(board.size\(\)\)",
-              "board.size() > 22 ? open_board_units(board.size()) : constrained_board_units(board)",
-              "split", "vectors")],
+        Fault("core/bitboard/units.hpp", r"halved_\(mirror", "halved_(false", "bitboard", "nodes"),
+        Fault("core/split/units/units.cpp", r"!board\.is_constrained\(\)",
+              r"\g<0> && board.size() > 22", "split", "vectors")],
     "slowdown": [
         Fault("parallel/schedule/runner.cpp", r"RunResult execute\(\) \{",
               r"\g<0>\n  const planted::Sleep sleep{0.15};", "", "time")],

@@ -1,4 +1,4 @@
-"""The figures that the reports show, worked out from one run of the suite.
+"""The figures that the reports show, worked out from one recording of the suite.
 
 bench/suite.cpp names each case FAMILY/SETTING/SETTING/..., and this file is where the tools take
 those names apart. A figure is the median of a case's repetitions, and carries their spread.
@@ -10,8 +10,8 @@ import statistics
 from dataclasses import dataclass
 from typing import Iterable, Mapping
 
+from output import markdown_table
 from results import Results
-from tables import markdown_table
 
 FAMILIES = {"count": "Whole counts, on one thread", "threads": "Threads",
             "mirror": "Mirror halving", "depth": "Split depth, on every CPU",
@@ -52,9 +52,9 @@ def quotient(above: Figure | None, below: Figure | None) -> Figure | None:
 def seconds(results: Results, name: str) -> Figure | None:
     """None if the case is not there, did not finish, or took no time."""
     case = results.cases.get(name)
-    if not case or not case.log_time():
+    if not case or not case.log_time:
         return None
-    return Figure(statistics.median(case.seconds or [case.aggregates["mean"]]), case.spread())
+    return Figure(case.median_seconds, case.spread)
 
 
 def rate(results: Results, name: str, counter: str = "solutions_per_second") -> Figure | None:
@@ -80,7 +80,7 @@ def against_reference(results: Results, name: str) -> Figure | None:
 def engine_series(results: Results, pattern: re.Pattern[str]) -> list[Series]:
     """One for each engine, the fastest first, on the instruction set that a count would use.
 
-    Where the run has no cases of that one, the engine's fastest stands in.
+    Where the recording has no cases of that one, the engine's fastest stands in.
     """
     found: dict[tuple[str, str], dict[int, str]] = {}
     for name in results.cases:
@@ -96,10 +96,10 @@ def engine_series(results: Results, pattern: re.Pattern[str]) -> list[Series]:
     return sorted(best.values(), key=top_rate, reverse=True)
 
 
-def by_family(runs: Iterable[Results]) -> dict[str, list[str]]:
-    """The names of the cases that any of the runs has."""
+def by_family(recordings: Iterable[Results]) -> dict[str, list[str]]:
+    """The names of the cases that any of the recordings has."""
     families: dict[str, list[str]] = {}
-    for name in dict.fromkeys(name for results in runs for name in results.cases):
+    for name in dict.fromkeys(name for results in recordings for name in results.cases):
         family = name.partition("/")[0]
         families.setdefault(family if family in FAMILIES else "", []).append(name)
     return families
@@ -109,14 +109,12 @@ def _load(results: Results) -> list[str]:
     """What other processes used while the cases ran, and the load average before they began."""
     loads = [load for case in results.cases.values()
              for load in case.counters.get("other_load", [])]
-    averages = results.context.get("load_avg")
-    first = averages[0] if isinstance(averages, list) and averages else ""
     return [f"{statistics.mean(loads):.2f} CPUs, at most {max(loads):.2f}" if loads else "",
-            f"{first:.3g}" if isinstance(first, (int, float)) else ""]
+            "" if results.load_average is None else f"{results.load_average:.3g}"]
 
 
-def runs_table(runs: Mapping[str, Results]) -> str:
-    """Where, when and beside what other work each run was made."""
-    rows = [[label, *(str(results.context.get(key) or "") for key in CONTEXT.values()),
-             *_load(results)] for label, results in runs.items()]
-    return markdown_table(["run", *CONTEXT, "other load", "load average before"], rows)
+def recordings_table(recordings: Mapping[str, Results]) -> str:
+    """Where, when and beside what other work each recording was made."""
+    rows = [[label, *(results.context.get(key, "") for key in CONTEXT.values()),
+             *_load(results)] for label, results in recordings.items()]
+    return markdown_table(["recording", *CONTEXT, "other load", "load average before"], rows)

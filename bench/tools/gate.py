@@ -1,4 +1,10 @@
-"""The command behind scripts/perf-gate."""
+"""The command behind scripts/perf-gate: says whether one revision is as right and fast as another.
+
+Times alone would not do. On a shared machine they vary by more than the slowdowns that matter. So
+the gate first compares what load cannot change, which is answers, work counts, memory and
+instructions, and then times the two sides in turns. levels.py does that for two programs, and
+saved.py does what it can for two saved files. verdicts.py has the rules that both go by.
+"""
 
 import argparse
 import math
@@ -7,11 +13,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from errors import Parser, Refusal, run_tool
 from levels import Comparison
+from output import Parser, Refusal, start_tool
 from program import CaseFailed, CaseUnavailable, Program
 from results import read_results
-from revisions import PROGRAM, Revision, build, resolve
+from revisions import PROGRAM, Revision, build, require_commands, resolve
 from saved import compare_saved
 from summary import Summary, summarise
 from verdicts import Finding, Verdict, overall
@@ -72,8 +78,8 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     return parser.parse_args(arguments)
 
 
-def say(step: str) -> None:
-    print(f"perf-gate: {step}", file=sys.stderr, flush=True)
+def say(news: str) -> None:
+    print(f"perf-gate: {news}", file=sys.stderr, flush=True)
 
 
 def compare_programs(base: Program, head: Program, options: argparse.Namespace) -> list[Finding]:
@@ -106,6 +112,9 @@ def compare_code(options: argparse.Namespace, repository: Path) -> Summary:
         return Path(name) if name and is_program(name) else resolve(repository, name)
 
     base, head = source_of(options.base), source_of(options.head)
+    for source in base, head:
+        if isinstance(source, Path):
+            require_commands(source, source)
     if 2 in options.levels and not shutil.which("valgrind"):
         raise Refusal("level 2 needs valgrind; install it, or use --levels 1,3")
     with tempfile.TemporaryDirectory(prefix="perf-gate-") as scratch:
@@ -140,7 +149,7 @@ def compare(options: argparse.Namespace, repository: Path) -> Summary:
 
 
 def check_outputs(options: argparse.Namespace) -> None:
-    """Runs first, so that a mistyped path neither wastes a run nor overwrites an input."""
+    """Comes first, so that a mistyped path neither wastes the builds nor overwrites an input."""
     inputs = [Path(name).resolve() for name in (options.base, options.head)
               if is_saved(name) or is_program(name)]
     for path in [path for path in (options.markdown, options.json) if path]:
@@ -163,4 +172,4 @@ def main(arguments: list[str], repository: Path = REPOSITORY) -> int:
 
 
 if __name__ == "__main__":
-    run_tool("perf-gate", main)
+    start_tool("perf-gate", main)

@@ -1,16 +1,15 @@
-"""The command behind scripts/bench: turns saved runs into a Markdown report with charts."""
+"""The command behind scripts/bench: turns recordings into a Markdown report with charts."""
 
 import math
 from pathlib import Path
 from typing import Callable, Mapping, Sequence
 
 from charts import draw_scaling, draw_solutions
-from errors import Refusal, run_tool
 from figures import (BY_SIZE, FAMILIES, Figure, against_reference, by_family, engine_series,
-                     quotient, rate, runs_table, seconds, speedup)
+                     quotient, rate, recordings_table, seconds, speedup)
 from history import write_history
+from output import Refusal, duration, markdown_table, start_tool, three_digits
 from results import Results, read_results
-from tables import duration, markdown_table, three_digits
 
 # In these families a case is also shown against the first that differs only in its last setting.
 GAINS = {"threads": "vs 1 thread", "mirror": "vs no mirror", "depth": "vs depth 0"}
@@ -28,7 +27,7 @@ from the largest board that it did count.
 """
 
 
-def label_runs(files: Sequence[Results]) -> dict[str, Results]:
+def label_recordings(files: Sequence[Results]) -> dict[str, Results]:
     """By the files' names, or their paths where two names are alike."""
     stems = [results.path.stem for results in files]
     return {stem if stems.count(stem) == 1 else str(results.path): results
@@ -69,10 +68,10 @@ def _engine_rows(results: Results) -> list[list[str]]:
     return rows
 
 
-def _engines_section(runs: Mapping[str, Results]) -> list[str]:
-    header = ["run", "engine", "instruction set", "n", "time", "solutions/s", "vs reference"]
-    rows = [[label if len(runs) > 1 else "", *row]
-            for label, results in runs.items() for row in _engine_rows(results)]
+def _engines_section(recordings: Mapping[str, Results]) -> list[str]:
+    header = ["recording", "engine", "instruction set", "n", "time", "solutions/s", "vs reference"]
+    rows = [[label if len(recordings) > 1 else "", *row]
+            for label, results in recordings.items() for row in _engine_rows(results)]
     return ["## Engines\n", markdown_table(header, rows), ENGINES_KEY] if rows else []
 
 
@@ -80,7 +79,7 @@ def _cells(name: str, results: Results) -> list[str]:
     time = seconds(results, name)
     if not time:
         case = results.cases.get(name)
-        return [(case.error or "zero") if case else "not run", "", "", "", ""]
+        return [(case.error or case.bad_time or "zero") if case else "not run", "", "", "", ""]
     first = f"{name.rpartition('/')[0]}/{FIRST_SETTINGS.get(name.partition('/')[0])}"
     return [_cell(time, duration), _cell(rate(results, name), _with_prefix),
             _cell(rate(results, name, "nodes_per_second"), _with_prefix),
@@ -88,27 +87,28 @@ def _cells(name: str, results: Results) -> list[str]:
             _cell(speedup(results, name, first), _times)]
 
 
-def _family_table(family: str, names: Sequence[str], runs: Mapping[str, Results]) -> str:
-    """One measure's columns stand side by side, a run each."""
+def _family_table(family: str, names: Sequence[str], recordings: Mapping[str, Results]) -> str:
+    """One measure's columns stand side by side, a recording each."""
     measures = ("time", "solutions/s", "nodes/s", "vs reference", GAINS.get(family, ""))
-    header = [measure if len(runs) == 1 else f"{measure} ({label})"
-              for measure in measures for label in runs]
+    header = [measure if len(recordings) == 1 else f"{measure} ({label})"
+              for measure in measures for label in recordings]
     rows = []
     for name in names:
-        by_measure = zip(*(_cells(name, results) for results in runs.values()))
+        by_measure = zip(*(_cells(name, results) for results in recordings.values()))
         rows.append([name.removeprefix(family + "/"), *(c for cells in by_measure for c in cells)])
     return markdown_table(["case", *header], rows)
 
 
 def write_report(files: Sequence[Results], folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
-    runs = label_runs(files)
-    parts = ["# nqueens benchmarks\n", runs_table(runs), KEY, *_engines_section(runs)]
+    recordings = label_recordings(files)
+    parts = ["# nqueens benchmarks\n", recordings_table(recordings), KEY,
+             *_engines_section(recordings)]
     for name, draw in ("solutions", draw_solutions), ("threads", draw_scaling):
-        if draw(folder / f"{name}.png", runs):
+        if draw(folder / f"{name}.png", recordings):
             parts.append(f"![Chart of {name}]({name}.png)\n")
     for family, names in by_family(files).items():
-        parts += [f"## {FAMILIES[family]}\n", _family_table(family, names, runs)]
+        parts += [f"## {FAMILIES[family]}\n", _family_table(family, names, recordings)]
 
     report = folder / "report.md"
     report.write_text("\n".join(parts), encoding="utf-8")
@@ -128,4 +128,4 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    run_tool("bench", main)
+    start_tool("bench", main)

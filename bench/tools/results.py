@@ -3,25 +3,35 @@
 A file is a flat list of rows. A row is one repetition of a case, or an aggregate of its
 repetitions, such as their mean. Names need not be unique, and older versions of the library wrote
 fewer fields, so most of the work here is to find which case a row belongs to.
+
+A file may come from any program, so a bad figure costs only its own case. A file is refused only if
+it is too large, or if its rows cannot be sorted into cases.
 """
 
+import collections
 import json
-import math
+import os
 import re
+import reprlib
 import statistics
-import sys
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 
-from errors import Refusal
-from intervals import Mean, summarised_log_mean, trimmed_log_mean
+from output import Refusal, plain, short
+from verdicts import Mean, summarised_log_mean, trimmed_log_mean
+
+# The whole suite, with ten repetitions, is about 2 MB and 3,000 rows.
+MOST_BYTES = 64 << 20
+MOST_ROWS = 200_000
+SAVE_FEWER = "save fewer cases in one file, with --benchmark_filter"
 
 SECONDS_PER_UNIT = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
-# bench/suite_main.cpp writes these.
+# bench/suite_main.cpp writes these. Its label is what tells its cases from another program's.
 WORK_COUNTS = ("nodes", "vectors", "pairs")
 COUNTERS = (*WORK_COUNTS, "solutions_per_second", "nodes_per_second", "speedup", "other_load")
-ANSWER_LABEL = re.compile(r"answer=(\d+)")
+ANSWER_LABEL = re.compile(r"answer=(\d{1,39})")
 WRONG_ANSWER = "wrong answer"
 
 # The library's aggregates, each with one that it always writes beside it.
@@ -43,6 +53,7 @@ class Case:
     answer: str | None = None
     error: str | None = None  # Why it failed, or was skipped.
     has_failed: bool = False
+    bad_time: str | None = None  # Why one of its times cannot be used.
 
     @property
     def is_wrong(self) -> bool:
@@ -52,9 +63,10 @@ class Case:
         """The median over the repetitions."""
         return statistics.median(values) if (values := self.counters.get(name)) else None
 
+    @cached_property
     def log_time(self) -> Mean | None:
-        """None if the case did not finish, or a time is zero or missing."""
-        if self.error:
+        """None if the case did not finish, or a time is zero, missing or bad."""
+        if self.error or self.bad_time:
             return None
         if self.seconds:
             return trimmed_log_mean(self.seconds) if min(self.seconds) > 0 else None
@@ -63,6 +75,12 @@ class Case:
         count = self.repetitions if "stddev" in self.aggregates else 1
         return summarised_log_mean(self.aggregates["mean"], self.aggregates.get("stddev", 0), count)
 
+    @cached_property
+    def median_seconds(self) -> float:
+        """Of a case that has a log_time."""
+        return statistics.median(self.seconds or [self.aggregates["mean"]])
+
+    @cached_property
     def spread(self) -> float | None:
         """The standard deviation of the times, over their mean. One repetition has none."""
         if len(self.seconds) > 1 and any(self.seconds):
@@ -74,32 +92,33 @@ class Case:
 
 @dataclass
 class Results:
+    """One recording: a file that a benchmark program saved."""
+
     path: Path
-    context: dict[str, Any]
+    context: dict[str, str]  # Without the empty values, and with the long ones cut short.
+    load_average: float | None  # Over the minute before it began.
     cases: dict[str, Case]  # In the order in which the program registered them.
 
 
-def _is_usable(value: float) -> bool:
-    return 0 <= value <= sys.float_info.max
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else reprlib.repr(value)
 
 
-def _number(row: Row, key: str) -> float:
-    value = row.get(key)
-    if isinstance(value, bool) or not isinstance(value, (int, float)):
-        raise ValueError(f'"{key}" is {json.dumps(value)}, not a number')
-    return value
+def _is_usable(value: Any) -> TypeGuard[float]:
+    """The bounds keep every ratio and square of two such numbers finite."""
+    return type(value) in (int, float) and (value == 0 or 1e-30 <= value <= 1e30)
 
 
 def _amount(row: Row, key: str) -> float:
-    if not _is_usable(value := _number(row, key)):
-        raise ValueError(f'"{key}" is {json.dumps(value)}, not a finite number from 0 up')
+    if not _is_usable(value := row.get(key)):
+        raise ValueError(f'"{key}" is {reprlib.repr(value)}, not 0 or a number from 1e-30 to 1e30')
     return value
 
 
 def _seconds(row: Row) -> float:
     unit = row.get("time_unit")
     if not isinstance(unit, str) or unit not in SECONDS_PER_UNIT:
-        raise ValueError(f'"time_unit" is {json.dumps(unit)}, not ns, us, ms or s')
+        raise ValueError(f'"time_unit" is {reprlib.repr(unit)}, not ns, us, ms or s')
     return _amount(row, "real_time") * SECONDS_PER_UNIT[unit]
 
 
@@ -115,7 +134,7 @@ def _identify(row: Any, names: set[str]) -> tuple[str, str | None]:
     if not isinstance(name, str):
         raise ValueError("it has no name")
     if row.get("aggregate_name"):
-        return name, str(row["aggregate_name"])
+        return name, _text(row["aggregate_name"])
     # An older file marks an aggregate only by a suffix, which a case's own name may end in too.
     stem, _, suffix = name.rpartition("_")
     if (row.get("run_type") != "iteration" and suffix in COMPANIONS
@@ -139,24 +158,30 @@ def _starts_a_namesake(case: Case, row: Row, aggregate: str | None) -> bool:
 def _add_row(case: Case, row: Row, aggregate: str | None) -> None:
     if row.get("error_occurred"):
         if not case.is_wrong:
-            case.error, case.has_failed = str(row.get("error_message") or "failed"), True
+            case.error, case.has_failed = short(_text(row.get("error_message") or "failed")), True
         return
     if row.get("skipped"):
-        case.error = case.error or str(row.get("skip_message") or "skipped")
+        case.error = case.error or short(_text(row.get("skip_message") or "skipped"))
         return
 
+    try:
+        seconds = _seconds(row)
+        if aggregate:
+            case.repetitions = _repetitions(row)
+    except ValueError as cause:
+        seconds = 0  # The row still takes its place, which tells namesakes apart.
+        if not (aggregate and case.seconds):  # With the repetitions, no aggregate is needed.
+            case.bad_time = case.bad_time or str(cause)
     if aggregate:
-        case.aggregates[aggregate] = _seconds(row)
-        case.repetitions = _repetitions(row)
+        case.aggregates[aggregate] = seconds
     else:
-        case.seconds.append(_seconds(row))
+        case.seconds.append(seconds)
     if not aggregate or (aggregate == "mean" and not case.seconds):
         for counter in COUNTERS:
             if counter in row:
-                # Tools that rewrite JSON turn NaN into null.
-                value = math.nan if row[counter] is None else _number(row, counter)
+                value = row[counter]
                 case.counters.setdefault(counter, []).extend([value] if _is_usable(value) else [])
-    if label := ANSWER_LABEL.fullmatch(str(row.get("label", "")).strip()):
+    if label := ANSWER_LABEL.fullmatch(_text(row.get("label")).strip()):
         case.answer = label[1]
 
 
@@ -166,7 +191,7 @@ def _read_cases(rows: list[Any]) -> dict[str, Case]:
     They are numbered in the order of their indices. The indices themselves would not match between
     two files, since adding a case moves all that follow it.
     """
-    names = {str(row.get("name")) for row in rows if isinstance(row, dict)}
+    names = {_text(row.get("name")) for row in rows if isinstance(row, dict)}
     found: dict[tuple[tuple[float, ...], str], list[Case]] = {}
     for number, row in enumerate(rows, start=1):
         try:
@@ -180,31 +205,47 @@ def _read_cases(rows: list[Any]) -> dict[str, Case]:
                 namesakes.append(Case())
             _add_row(namesakes[-1], row, aggregate)
         except ValueError as error:
-            raise ValueError(f"benchmark {number}: {error}") from None
+            raise ValueError(f"has a bad row, number {number}: {error}") from None
 
     cases: dict[str, Case] = {}
+    copies: collections.Counter[str] = collections.Counter()
     for (_, name), namesakes in sorted(found.items(), key=lambda item: item[0][0]):
         label = name = name.removesuffix("/real_time")
-        copy = 1
         for case in namesakes:
             while label in cases:
-                copy += 1
-                label = f"{name} #{copy}"
+                copies[name] += 1
+                label = f"{name} #{copies[name] + 1}"
             cases[label] = case
     return cases
 
 
+def _read_json(path: Path) -> Any:
+    with path.open("rb") as file:
+        # A pipe has no size, so the reading is bounded too.
+        if (os.fstat(file.fileno()).st_size > MOST_BYTES
+                or len(data := file.read(MOST_BYTES + 1)) > MOST_BYTES):
+            raise ValueError(f"is over {MOST_BYTES >> 20} MB; {SAVE_FEWER}")
+    try:
+        # json.loads takes UTF-16 and byte-order marks too. A long int would take quadratic time.
+        return json.loads(C_NOT_FINITE.sub(b"NaN", data),
+                          parse_int=lambda text: int(text) if len(text) < 32 else float(text))
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"is not JSON ({error}); save it with --benchmark_out=FILE") from None
+
+
 def read_results(path: Path) -> Results:
     try:
-        # json.loads takes UTF-16 and byte-order marks too.
-        document = json.loads(C_NOT_FINITE.sub(b"NaN", path.read_bytes()))
-    except (ValueError, RecursionError) as error:
-        raise Refusal(f"{path} is not JSON ({error}); save it with --benchmark_out=FILE") from None
-    rows = document.get("benchmarks") if isinstance(document, dict) else None
-    if not isinstance(rows, list) or not rows:
-        raise Refusal(f'{path} has no "benchmarks"; save it with --benchmark_out=FILE')
-    context = document.get("context")
-    try:
-        return Results(path, context if isinstance(context, dict) else {}, _read_cases(rows))
-    except ValueError as error:
-        raise Refusal(f"{path}, {error}") from None
+        document = _read_json(path)
+        rows = document.get("benchmarks") if isinstance(document, dict) else None
+        if not isinstance(rows, list) or not rows:
+            raise ValueError('has no "benchmarks"; save it with --benchmark_out=FILE')
+        if len(rows) > MOST_ROWS:
+            raise ValueError(f'has over {MOST_ROWS:,} rows of "benchmarks"; {SAVE_FEWER}')
+        cases = _read_cases(rows)
+    except ValueError as cause:
+        raise Refusal(plain(f"{path} {cause}")) from None
+    context = document["context"] if isinstance(document.get("context"), dict) else {}
+    loads = context.get("load_avg")
+    load = loads[0] if isinstance(loads, list) and loads and _is_usable(loads[0]) else None
+    return Results(path, {key: short(_text(value)) for key, value in context.items() if value},
+                   load, cases)

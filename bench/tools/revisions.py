@@ -10,19 +10,11 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from errors import Refusal
+from output import Refusal
 
 PROGRAM = "nqueens-gate"
-
-# What the gate needs of a program that older revisions lack: the files of each thing, and the edits
-# of bench/gate_main.cpp that use it. They change nothing that is measured.
-MEASURED_RUN = "nqueens_measured(run_once);"
-LOANS = {
-    ("turns.cpp", "turns.hpp"): {
-        'words[0] != "once"': 'words[0] != "turns" && words[0] != "once"',
-        MEASURED_RUN: f'if (command == "turns") take_turns(run_once); {MEASURED_RUN}'},
-    ("mark.hpp",): {MEASURED_RUN: f"mark_instructions(); {MEASURED_RUN} mark_instructions();"},
-}
+# From the usage message of a program that has all the commands that the gate gives.
+USAGE = "turns CASE"
 
 
 def git(repository: Path, *arguments: str) -> bytes:
@@ -75,24 +67,18 @@ def export(revision: Revision, folder: Path) -> None:
             shutil.copy(revision.repository / name, folder / name)
 
 
-def lend_protocol(source: Path) -> None:
-    main = source / "bench/gate_main.cpp"
-    for files, edits in LOANS.items():
-        if not main.exists() or (source / "bench" / files[0]).exists():
-            continue
-        for name in files:
-            shutil.copy(Path(__file__).parents[1] / name, source / "bench")
-        text = main.read_text(encoding="utf-8")
-        for old, new in edits.items():
-            text = text.replace(old, new)
-        main.write_text(f'#include "bench/{files[0]}"\n{text}', encoding="utf-8")
+def require_commands(file: Path, owner: Revision | Path) -> None:
+    """The file is a built program, or the source of one, which saves building it in vain."""
+    if subprocess.run(["grep", "-qsF", "--", USAGE, file.absolute()]).returncode != 0:
+        raise Refusal(f"{owner} is too old for the gate: it has no {PROGRAM} that takes turns; "
+                      "use release 1.1 or later")
 
 
 def build(revision: Revision, folder: Path) -> Path:
     """Returns the program, built under `folder`."""
     source, binary = folder / "source", folder / "build"
     export(revision, source)
-    lend_protocol(source)
+    require_commands(source / "bench/gate_main.cpp", revision)
     environment = {"CMAKE_BUILD_PARALLEL_LEVEL": str(len(os.sched_getaffinity(0))), **os.environ,
                    "CCACHE_BASEDIR": str(folder.resolve())}
     if shutil.which("ccache"):

@@ -5,15 +5,16 @@ They hold answers, work counts and times, but no instruction counts, no pairs an
 
 import math
 
-from intervals import unpaired_ratio
 from results import WORK_COUNTS, Case, Results
-from verdicts import Finding, Verdict, judge_answer, judge_presence, judge_time, judge_work
+from verdicts import (Finding, Verdict, judge_answer, judge_presence, judge_time, judge_work,
+                      unpaired_ratio)
 
 
 def _compare_work(name: str, base: Case, head: Case) -> list[Finding]:
+    """Only for the suite's own cases. Another program's `nodes` may be anything, such as a rate."""
     before, after = ({measure: round(count) for measure in WORK_COUNTS
                       if (count := case.counter(measure)) is not None} for case in (base, head))
-    unusable = [Finding(name, measure, Verdict.SKIPPED, note="not a finite number from 0 up")
+    unusable = [Finding(name, measure, Verdict.SKIPPED, note="not a count")
                 for measure in WORK_COUNTS
                 if measure in base.counters and measure in head.counters
                 and not (measure in before and measure in after)]
@@ -21,7 +22,10 @@ def _compare_work(name: str, base: Case, head: Case) -> list[Finding]:
 
 
 def _compare_time(name: str, base: Case, head: Case, threshold: float) -> Finding:
-    means = base.log_time(), head.log_time()
+    for side, case in ("base", base), ("head", head):
+        if case.bad_time:
+            return Finding(name, "time", Verdict.INCONCLUSIVE, note=f"{side}: {case.bad_time}")
+    means = base.log_time, head.log_time
     seconds = [math.exp(mean.value) if mean else 0.0 for mean in means]
     if not means[0] or not means[1]:
         return Finding(name, "time", Verdict.ZERO, seconds[0], seconds[1])
@@ -51,7 +55,7 @@ def compare_saved(base: Results, head: Results, levels: set[int],
         if 1 in levels:
             if before.answer and after.answer:
                 findings.append(judge_answer(name, before.answer, after.answer))
-            findings += _compare_work(name, before, after)
+                findings += _compare_work(name, before, after)
         if 3 in levels:
             findings.append(_compare_time(name, before, after, time_threshold))
     return wrong + findings + unshared

@@ -6,10 +6,9 @@ import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from intervals import CONFIDENCE, Ratio
-from tables import (duration, markdown_table, markdown_text, percent_change, plain, text_table,
-                    three_digits)
-from verdicts import Finding, Verdict, overall
+from output import (duration, markdown_table, markdown_text, percent_change, plain, short,
+                    text_table, three_digits)
+from verdicts import CONFIDENCE, Finding, Ratio, Verdict, overall
 
 HEADER = ("case", "measure", "base", "head", "change", f"{CONFIDENCE:.0%} interval", "control",
           "verdict", "note")
@@ -64,7 +63,7 @@ class Summary:
                 f"({counts or 'nothing to compare'}).")
         if self.gone:
             more = f" and {len(self.gone) - MOST_NAMED} more" if self.gone[MOST_NAMED:] else ""
-            line += f" Gone: {', '.join(self.gone[:MOST_NAMED])}{more}."
+            line += f" Gone: {', '.join(map(short, self.gone[:MOST_NAMED]))}{more}."
         return line
 
     def text(self) -> str:

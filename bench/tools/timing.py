@@ -2,8 +2,8 @@
 
 Three things make a ratio of times noisy, and each has its remedy here.
 - The machine's speed changes within a fraction of a second. So in a *round*, in which each program
-  does one run, they share one CPU and take turns every 1.5 ms, in random order.
-- Something interrupts a run. So a *sitting* has several rounds, and gives their median.
+  does the work once, they share one CPU and take turns every 1.5 ms, in random order.
+- Something interrupts a round. So a *sitting* has several rounds, and gives their median.
 - A process can be lucky or unlucky in where its code and data lie, for as long as it lives. No
   number of rounds would show that. So each sitting has new processes, from new copies of the files,
   and it is the sittings that the interval counts as samples.
@@ -22,10 +22,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Mapping
 
-from intervals import paired_ratio
-from players import Player, seat
-from program import Program, guarded
-from verdicts import Finding, Verdict, judge_time, overall
+from program import Player, Program, guarded, seat
+from verdicts import Finding, Verdict, judge_time, overall, paired_ratio
 
 FEWEST_SITTINGS = 3
 SITTINGS_TO_BE_SURE = 6  # Before a case is called a regression, or given up.
@@ -39,12 +37,12 @@ BUSY = "undecided: the machine was too busy to time {} threads"
 
 @dataclass(frozen=True)
 class Pace:
-    sitting_seconds: float  # Of the slowest player's runs.
+    sitting_seconds: float  # Of the slowest player's rounds.
     pause_seconds: float  # After each turn.
 
 
 ALONE = Pace(0.02, 0)
-# Whole runs pair less closely than slices, and oneTBB's threads spin a little after their work.
+# Whole turns pair less closely than slices, and oneTBB's threads spin a little after their work.
 THREADED = Pace(0.1, 0.002)
 
 
@@ -66,15 +64,15 @@ def copy_of(program: Program, path: Path) -> Program:
 
 
 def play_round(players: list[Player], pause: float) -> list[float]:
-    """Each player's seconds for one run."""
+    """Each player's seconds to do the work once."""
     seconds = [0.0] * len(players)
-    running = list(range(len(players)))
-    while running:
-        for side in random.sample(running, len(running)):
+    unfinished = list(range(len(players)))
+    while unfinished:
+        for side in random.sample(unfinished, len(unfinished)):
             taken, has_ended = players[side].turn()
             seconds[side] += taken
             if has_ended:
-                running.remove(side)
+                unfinished.remove(side)
             if pause:
                 time.sleep(pause)
     return seconds

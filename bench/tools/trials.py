@@ -1,9 +1,9 @@
 """The command behind scripts/gate-trials: checks the gate for false alarms and for misses.
 
-Each trial runs the real scripts/perf-gate. Two compare a build of the working tree with itself. The
-others compare it with a scratch copy in which they have planted regressions. Nothing is built
-twice, so a run's seconds are those after the builds. A trial's first run counts every instruction
-anew, and so takes as long as a run can. The others remember the counts, as a user's would.
+Each trial calls the real scripts/perf-gate. Two compare a build of the working tree with itself.
+The others compare it with a scratch copy in which they have planted regressions. Nothing is built
+twice, so the seconds shown are those after the builds. A trial's first attempt counts every
+instruction anew, which is the gate's slowest case. The others remember the counts, as for a user.
 """
 
 import argparse
@@ -21,16 +21,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Iterator
 
-from errors import Parser, Refusal, run_tool
 from faults import FAULTS, Fault
 from gate import REPOSITORY
-from instructions import profile
+from levels import profile
+from output import Parser, Refusal, start_tool
 from program import Program
 from revisions import Revision, build, commit_everything
 
 TRIALS = ["quiet", "busy", *FAULTS]
-RUNS = {"quiet": 20, "busy": 10, "stall": 10}  # Any other trial has one.
-PERCENT_TO_PASS = {"quiet": 95, "busy": 80, "stall": 90}  # Any other must pass every run.
+ATTEMPTS = {"quiet": 20, "busy": 10, "stall": 10}  # Any other trial has one.
+PERCENT_TO_PASS = {"quiet": 95, "busy": 80, "stall": 90}  # Any other must pass every attempt.
 
 
 @contextlib.contextmanager
@@ -58,7 +58,8 @@ def build_with(faults: list[Fault], base: Program, folder: Path) -> Program:
     shutil.copytree(base.path.parents[2] / "source", repository)
     commit_everything(repository)
     for fault in faults:
-        fault.plant(repository, instructions_per_call(fault, base) if fault.kernel else 0)
+        text = fault.planted(repository, instructions_per_call(fault, base) if fault.kernel else 0)
+        (repository / fault.file).write_text(text, encoding="utf-8")
     return Program("head", build(Revision(repository, None), folder))
 
 
@@ -69,12 +70,12 @@ class Trial:
     head: Program
     levels: str
 
-    def run_gate(self, run: int) -> dict[str, Any]:
+    def call_gate(self, attempt: int) -> dict[str, Any]:
         """Prints the verdict, and every finding that did not pass."""
         output, started = self.head.path.with_name("findings.json"), time.monotonic()
         done = subprocess.run([REPOSITORY / "scripts/perf-gate", self.base.path, self.head.path,
                                "--levels", self.levels, "--json", output,
-                               *(["--recount"] if run == 0 else [])],
+                               *(["--recount"] if attempt == 0 else [])],
                               capture_output=True, text=True)
         if done.returncode not in (0, 1, 3):
             raise Refusal(f"the gate failed in the trial {self.name}:\n{done.stderr}")
@@ -87,52 +88,56 @@ class Trial:
         sys.stdout.flush()
         return result
 
-    def passes_unchanged_code(self, runs: int) -> int:
-        """In how many runs. One false alarm spoils them all."""
+    def passes_unchanged_code(self, attempts: int) -> int:
+        """In how many attempts. One false alarm spoils them all."""
         with busy_process() if self.name == "busy" else contextlib.nullcontext():
-            tally = collections.Counter(self.run_gate(run)["verdict"] for run in range(runs))
+            tally = collections.Counter(self.call_gate(i)["verdict"] for i in range(attempts))
         print(f"{self.name}: {tally['regression']} false alarms and {tally['inconclusive']} "
-              f"inconclusive in {runs} runs")
+              f"inconclusive in {attempts} attempts")
         return 0 if tally["regression"] else tally["ok"]
 
-    def catches_faults(self, runs: int) -> int:
-        """In how many runs every fault is found in its own case, and no answer has changed."""
+    def catches_faults(self, attempts: int) -> int:
+        """In how many attempts every fault is found in its own case, and no answer has changed."""
         caught = 0
-        for run in range(runs):
-            failed = [f for f in self.run_gate(run)["findings"] if f["verdict"] == "regression"]
+        for attempt in range(attempts):
+            findings = self.call_gate(attempt)["findings"]
+            failed = [f for f in findings if f["verdict"] == "regression"]
             caught += (all(any(f["measure"] == fault.measure and re.match(fault.case, f["case"])
                                for f in failed) for fault in FAULTS[self.name])
                        and not any(f["measure"] == "answer" for f in failed))
-        print(f"{self.name}: caught in {caught} of {runs} runs")
+        print(f"{self.name}: caught in {caught} of {attempts} attempts")
         return caught
 
 
 def passes(name: str, base: Program, scratch: Path, options: argparse.Namespace) -> bool:
-    runs = (options.runs or RUNS[name]) if name in RUNS else 1
+    attempts = (options.attempts or ATTEMPTS[name]) if name in ATTEMPTS else 1
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         trial = Trial(name, base, build_with(FAULTS.get(name, []), base, Path(folder)),
                       options.levels)
-        passed = trial.catches_faults(runs) if name in FAULTS else trial.passes_unchanged_code(runs)
-    return 100 * passed >= PERCENT_TO_PASS.get(name, 100) * runs
+        passed = (trial.catches_faults if name in FAULTS else trial.passes_unchanged_code)(attempts)
+    return 100 * passed >= PERCENT_TO_PASS.get(name, 100) * attempts
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
     parser = Parser(prog="scripts/gate-trials", description="Puts scripts/perf-gate to the test.",
                     epilog="trials: " + ", ".join(TRIALS))
     parser.add_argument("trials", metavar="TRIAL", nargs="*", help="default: all")
-    parser.add_argument("--runs", type=int,
+    parser.add_argument("--runs", dest="attempts", metavar="RUNS", type=int,
                         help="of quiet, busy and stall (default: 20, 10 and 10)")
     parser.add_argument("--levels", default="1,2,3", metavar="LIST", help="as for the gate")
     options = parser.parse_args(arguments)
     if unknown := set(options.trials) - set(TRIALS):
         parser.error(f"there is no trial {min(unknown)!r}")
-    if options.runs is not None and options.runs < 1:
+    if options.attempts is not None and options.attempts < 1:
         parser.error("--runs must be at least 1")
     return options
 
 
 def main(arguments: list[str]) -> int:
     options = parse(arguments)
+    for name in options.trials or TRIALS:
+        for fault in FAULTS.get(name, []):
+            fault.planted(REPOSITORY)  # A stale pattern is refused now, and not after the builds.
     with tempfile.TemporaryDirectory(prefix="gate-trials-") as folder:
         scratch = Path(folder)
         base = Program("base", build(Revision(REPOSITORY, None), scratch / "base"))
@@ -143,4 +148,4 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    run_tool("gate-trials", main)
+    start_tool("gate-trials", main)

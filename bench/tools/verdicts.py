@@ -1,10 +1,83 @@
-"""The gate's rules: what a pair of measurements means, and what all of them mean together."""
+"""The gate's rules: what a pair of measurements means, and what all of them mean together.
+
+A count is the same every time, and is simply compared. A time is judged by a confidence interval on
+the ratio of head to base.
+
+Timings have a long right tail, and one pre-empted sample would carry a plain mean away. So the
+estimate is a trimmed mean of logarithms, with Student's interval on the winsorised variance (Tukey
+and McLaughlin for pairs, Yuen for two independent samples). SciPy's own standard error of a trimmed
+mean is not used: it assumes that exactly the trimmed share was cut, which is far from true of a few
+samples, and it cannot start from a saved mean and deviation.
+"""
 
 import enum
+import math
 from dataclasses import dataclass
-from typing import Iterable, Mapping
+from typing import Iterable, Mapping, Sequence
 
-from intervals import Ratio
+import numpy
+from scipy import stats
+
+CONFIDENCE = 0.99
+TRIMMED_SHARE = 0.2  # Of each end.
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """Head over base: above 1 is slower."""
+
+    estimate: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Mean:
+    """An estimated mean of logarithms."""
+
+    value: float
+    variance: float  # Of the estimate, not of the samples.
+    freedom: float  # The degrees of freedom of that variance.
+
+
+def trimmed_log_mean(samples: Sequence[float]) -> Mean:
+    """Of one or more positive samples. A single one leaves no degree of freedom."""
+    logs = numpy.log(samples)
+    value = float(stats.trim_mean(logs, TRIMMED_SHARE))
+    kept = len(stats.trimboth(logs, TRIMMED_SHARE))
+    if kept == 1:
+        return Mean(value, 0, 0)
+    squares = float(stats.mstats.winsorize(logs, TRIMMED_SHARE).var()) * len(logs)
+    return Mean(value, squares / (kept * (kept - 1)), kept - 1)
+
+
+def summarised_log_mean(mean: float, deviation: float, count: int) -> Mean:
+    """For samples of which only the mean and the standard deviation were saved."""
+    return Mean(math.log(mean), (deviation / mean) ** 2 / count, count - 1)
+
+
+def _ratio(log: Mean) -> Ratio:
+    if log.freedom == 0:
+        return Ratio(math.exp(log.value), 0, math.inf)
+    critical = stats.t.ppf((1 + CONFIDENCE) / 2, log.freedom)
+    margin = math.exp(min(critical * math.sqrt(log.variance), 100))  # More could overflow.
+    estimate = math.exp(log.value)
+    return Ratio(estimate, estimate / margin, estimate * margin)
+
+
+def paired_ratio(base: Sequence[float], head: Sequence[float]) -> Ratio:
+    """For samples taken in pairs, so that the machine's drift cancels within each."""
+    return _ratio(trimmed_log_mean([h / b for b, h in zip(base, head, strict=True)]))
+
+
+def unpaired_ratio(base: Mean, head: Mean) -> Ratio:
+    """For samples taken at different times, as in two saved files."""
+    variance = base.variance + head.variance
+    freedom = min(base.freedom, head.freedom)
+    if freedom > 0 and variance > 0:  # Welch's degrees of freedom.
+        freedom = 1 / sum((side.variance / variance) ** 2 / side.freedom for side in (base, head))
+    return _ratio(Mean(head.value - base.value, variance, freedom))
+
 
 # A process's peak moves by this much with the pages of libraries that happen to be mapped.
 MEMORY_SLACK_BYTES = 1 << 20
@@ -38,7 +111,7 @@ class Finding:
 
 def judge_presence(base: Iterable[str], head: Iterable[str]) -> tuple[list[str], list[Finding]]:
     """The cases that both sides have, and a finding for each of the others."""
-    base, head = list(base), list(head)
+    base, head = dict.fromkeys(base), dict.fromkeys(head)  # In order, and quick to search.
     return ([case for case in head if case in base],
             [Finding(case, "case", Verdict.NEW) for case in head if case not in base] +
             [Finding(case, "case", Verdict.GONE) for case in base if case not in head])
@@ -49,7 +122,7 @@ def judge_answer(case: str, base: str, head: str) -> Finding:
 
 
 def judge_count(case: str, measure: str, base: float, head: float, threshold: float) -> Finding:
-    """For a count that is the same on every run, so needs no interval."""
+    """For a count that is the same every time, so needs no interval."""
     if base == 0 or head == 0:
         return Finding(case, measure, Verdict.ZERO, base, head)
     verdict = Verdict.OK

@@ -9,10 +9,9 @@
 #include <cmath>
 #include <string>
 
-#include "core/bitboard/kernels.hpp"
 #include "core/bitboard/tree.hpp"
 #include "core/bitboard/units.hpp"
-#include "core/search/forward_check.hpp"
+#include "core/search/reference.hpp"
 
 namespace nqueens::core {
 namespace bitboard {
@@ -71,7 +70,10 @@ class BitboardChecker final : public Worker {
 class BitboardEngine final : public Engine {
  public:
   BitboardEngine(const Board& board, const BitboardOptions& options)
-      : board_(board), options_(options), tree_(board), units_(tree_, options) {}
+      : board_(board),
+        options_(options),
+        tree_(board),
+        units_(tree_, options.mirror, options.split_depth) {}
 
   std::string unit_list() const override {
     std::string name = "bitboard-1";
@@ -82,8 +84,9 @@ class BitboardEngine final : public Engine {
 
   UnitId unit_count() const override { return units_.size(); }
 
-  /// From the ways to fill the remaining rows if their queens did not attack each other. Units'
-  /// node counts go as its power 0.4 to 0.7, fitted at n = 16 and on random boards of 17.
+  /// The square root of the number of ways to fill the remaining rows, if their queens did not
+  /// attack each other. A unit's nodes grow as that number to a power of 0.4 to 0.7, as fitted at n
+  /// = 16 and on random boards of n = 17.
   double cost(UnitId id) const override {
     const Node node = units_.at(id).node;
     double ways = 1;

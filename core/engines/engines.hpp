@@ -27,7 +27,7 @@ std::string_view engine_name(EngineKind kind);
 /// One of kEngineKinds. Throws std::invalid_argument, naming the choices, if there is none such.
 EngineKind engine_named(std::string_view name);
 
-/// The same for the name in a checkpoint, which may also be that of a turn's engine.
+/// Like engine_named, but for the name in a checkpoint, which may also be that of a turn's engine.
 EngineKind recorded_engine_named(std::string_view name);
 
 EngineKind turn_engine(Turn turn);
@@ -35,17 +35,18 @@ EngineKind turn_engine(Turn turn);
 /// Empty for an engine that counts all the solutions.
 std::optional<Turn> turn_of(EngineKind kind);
 
-/// If not, it runs the same code whichever instruction set is asked for.
+/// An engine without vector code is the same whichever instruction set is asked for.
 bool has_vector_code(EngineKind kind);
 
-/// It depends on the board alone, so `estimate` and `count` agree. But it may change from one
-/// version to the next.
+/// The choice depends on the board alone, so `estimate` and `count` agree. But it may change from
+/// one version to the next.
 EngineKind fastest_engine(const Board& board);
 
 /// The choice for a shard, which no version may change.
 EngineKind shard_engine(const Board& board);
 
-/// The rows and columns that have open squares of both colours. Each doubles split's work.
+/// The number of rows and columns that have open squares of both colours. Each doubles split's
+/// work.
 int two_coloured_lines(const Board& board);
 
 std::unique_ptr<Engine> make_engine(EngineKind kind, const Board& board);

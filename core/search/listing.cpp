@@ -1,26 +1,27 @@
 // The order forces a search from the top row down, which by itself would not notice a hopeless
 // bottom row until it had tried everything above. So the board is presolved, and before entering a
-// large branch the listing has the tightest-line search find a solution in it. That costs a search
-// for each large branch, but the solution also vouches for every smaller branch that it lies in,
-// which saves most of them.
+// large branch the listing has the tightest-line search find a solution in it. That would cost a
+// search for each large branch. But the solution is kept, as a witness, and proves every smaller
+// branch that it lies in, which saves most of the searches.
 #include "core/search/listing.hpp"
 
 #include <algorithm>
 #include <array>
 #include <optional>
 
-#include "core/search/forward_check.hpp"
-#include "core/search/orbits.hpp"
 #include "core/search/pacer.hpp"
 #include "core/search/presolve.hpp"
+#include "core/search/reference.hpp"
+#include "core/search/symmetric.hpp"
 #include "core/search/tightest.hpp"
 
 namespace nqueens::core {
 namespace {
 
-// Searching this many rows blindly takes 10 ms at worst, as for the empty 12 by 12 board.
+// A branch with at most this many rows left is entered without looking for a witness. It takes 10
+// ms at worst, as the empty 12 by 12 board does.
 constexpr int kBlindRows = 12;
-// The same where a turn places half of the queens, or more.
+// The same limit for symmetric solutions, where the turn places half of the queens or more.
 constexpr int kBlindSymmetricRows = 18;
 
 using Columns = std::array<int, kMaxSize>;
@@ -43,7 +44,7 @@ class Listing {
       : board_(board), visit_(visit), pacer_(poll) {}
 
   bool visit_solutions(int row, Attacks attacks) {
-    pacer_.step();
+    pacer_.count_node();
     if (row == board_.size()) return visit_(Placement(columns_).first(row));
     if (board_.size() - row > kBlindRows && !can_be_completed(row)) return true;
     for (Mask safe = board_.open_columns(row) & ~attacks.all(); safe != 0;
@@ -55,7 +56,7 @@ class Listing {
   }
 
   bool visit_placements(int row) {
-    pacer_.step();
+    pacer_.count_node();
     if (row == board_.size()) return visit_(Placement(columns_).first(row));
     for (Mask open = board_.open_columns(row); open != 0; open = without_first(open)) {
       columns_[row] = first_line(open);
@@ -87,14 +88,15 @@ class Listing {
   std::array<Columns, kMaxSize> witnesses_{};
 };
 
-/// Always takes the first empty row. All the rows above it are settled, so the order is kept.
+/// Lists the symmetric solutions. It always fills the first empty row, so all the rows above that
+/// are settled, and the order is kept.
 class SymmetricListing {
  public:
   SymmetricListing(const Board& board, Turn turn, const Visitor& visit, const Poll& poll)
       : board_(board), turn_(turn), orbits_(board, turn), visit_(visit), pacer_(poll) {}
 
   bool visit_solutions(const Lines& taken) {
-    pacer_.step();
+    pacer_.count_node();
     if (orbits_.is_full(taken)) return visit_(Placement(columns_).first(board_.size()));
     const int rows_left = board_.size() - std::popcount(taken.rows);
     if (rows_left > kBlindSymmetricRows && !can_be_completed(taken.rows)) return true;

@@ -2,7 +2,7 @@
 // row's column, then by the second's, and so on.
 //
 // Collecting an engine's solutions and sorting them would need memory for all, and show none until
-// the end. These searches keep the order as they go, in constant memory. For that they run on one
+// the end. These searches keep the order as they go, in constant memory. For that they use one
 // thread, and visit every solution, so they are far slower than a count.
 #pragma once
 

@@ -1,9 +1,9 @@
 // Two rules close squares, and take turns until neither finds any. Two tests then look for a reason
-// why the queens cannot all be placed. Three of the four rest on matchings: queens need rows,
-// columns and diagonals of their own, so no more of them fit on some squares than can be matched
-// there, rows to columns or either to diagonals.
+// why the queens cannot all be placed. Three of the four rest on matchings. Each queen needs a row,
+// a column and two diagonals of her own. So the number of queens that fit on some squares is at
+// most the size of the largest matching there, of rows to columns, or of either to diagonals.
 //
-// Trying each set of rows, to see whether it has enough columns, would take 2^32 steps. A matching
+// Trying each set of rows, to see whether it has enough columns, would take 2^32 tests. A matching
 // answers for all the sets at once, in at most 32 * 32 operations on masks.
 #include "core/search/presolve.hpp"
 
@@ -112,7 +112,8 @@ bool close_unmatchable_squares(Board& board) {
   return true;
 }
 
-/// No more queens than this can have rows, columns and diagonals of their own.
+/// An upper bound on the queens that fit: the smallest matching of rows or columns to either kind
+/// of diagonal.
 int room_on_diagonals(const Board& board) {
   const Position position(board);
   int room = board.size();

@@ -1,13 +1,146 @@
-// The whole board is one unit. Cutting it up would let threads share it, but would bring in a unit
-// list, and weights, that could be wrong in the way that another engine's are. So this engine runs
-// on one thread, and a checkpoint holds all of its count or none.
+// Forward checking comes first, and then the reference engine.
+//
+// Forward checking that branched on rows alone would miss a column that has no square left. Masks
+// for the columns would show that, but position.hpp works that way, and a checker must not share
+// its faults. So the columns' squares are counted from the rows' masks, all at once, for one more
+// pass over the rows.
 #include "core/search/reference.hpp"
 
 #include <array>
-
-#include "core/search/forward_check.hpp"
+#include <bit>
+#include <cstdlib>
+#include <tuple>
+#include <utility>
 
 namespace nqueens::core {
+namespace {
+
+/// What is left to fill. Placing a queen copies it, so there is nothing to undo.
+struct Position {
+  Mask rows;
+  Mask columns;
+  std::array<Mask, kMaxSize> open;
+};
+
+Position start_of(const Board& board) {
+  Position start{all_lines(board.size()), all_lines(board.size()), {}};
+  for (int row = 0; row < board.size(); ++row) start.open[row] = board.open_columns(row);
+  return start;
+}
+
+Position with_queen(Position position, int row, int column) {
+  const Mask queen = line_bit(column);
+  position.rows &= ~line_bit(row);
+  position.columns &= ~queen;
+  for (Mask rows = position.rows; rows != 0; rows = without_first(rows)) {
+    const int distance = std::abs(first_line(rows) - row);
+    position.open[first_line(rows)] &= ~(queen | queen << distance | queen >> distance);
+  }
+  return position;
+}
+
+/// A row or a column, and the squares of it that are open.
+struct Line {
+  bool is_row;
+  int index;
+  Mask squares;
+};
+
+Line tightest_row(const Position& position) {
+  int best = 0;
+  int fewest = kMaxSize + 1;
+  for (Mask rows = position.rows; rows != 0 && fewest > 1; rows = without_first(rows)) {
+    const int squares = std::popcount(position.open[first_line(rows)]);
+    if (squares < fewest) {
+      best = first_line(rows);
+      fewest = squares;
+    }
+  }
+  return {true, best, position.open[best]};
+}
+
+Line tightest_column(const Position& position) {
+  // Counts all the columns at once: digits[k] holds bit k of each one's number of open squares.
+  std::array<Mask, 6> digits{};
+  for (Mask rows = position.rows; rows != 0; rows = without_first(rows)) {
+    Mask carry = position.open[first_line(rows)];
+    for (Mask& digit : digits) {
+      digit ^= carry;
+      carry &= ~digit;
+    }
+  }
+  Mask fewest = position.columns;
+  for (auto k = std::ssize(digits) - 1; k >= 0; --k) {
+    if ((fewest & ~digits[k]) != 0) fewest &= ~digits[k];
+  }
+  Line column{false, first_line(fewest), 0};
+  for (Mask rows = position.rows; rows != 0; rows = without_first(rows)) {
+    if (has_line(position.open[first_line(rows)], column.index)) {
+      column.squares |= line_bit(first_line(rows));
+    }
+  }
+  return column;
+}
+
+Line tightest_line(const Position& position) {
+  const Line row = tightest_row(position);
+  if (std::popcount(row.squares) <= 1) return row;
+  const Line column = tightest_column(position);
+  return std::popcount(column.squares) < std::popcount(row.squares) ? column : row;
+}
+
+class ForwardChecking {
+ public:
+  ForwardChecking(int n, std::optional<Turn> turn, Pacer& pacer)
+      : n_(n), turn_(turn), pacer_(pacer) {}
+
+  /// Stops once it has found `enough`.
+  Count count_solutions(const Position& position, Count enough, int depth = 0) {
+    if (position.rows == 0) return 1;
+    pacer_.count_node([this, depth] { return path_.share_done(depth - 1); });
+    const Line line = tightest_line(position);
+    path_.enter(depth, std::popcount(line.squares));
+    Count found = 0;
+    for (Mask left = line.squares; left != 0 && found < enough; left = without_first(left)) {
+      const int row = line.is_row ? line.index : first_line(left);
+      const int column = line.is_row ? first_line(left) : line.index;
+      Position next = with_queen(position, row, column);
+      if (!turn_ || add_images(next, row, column)) {
+        found += count_solutions(next, enough - found, depth + 1);
+      }
+      path_.finish_move(depth);
+    }
+    return found;
+  }
+
+ private:
+  /// Adds the queens that the turn makes of this one. Returns false if one has no room.
+  bool add_images(Position& position, int row, int column) const {
+    for (int r = row, c = column;;) {
+      std::tie(r, c) =
+          turn_ == Turn::kHalf ? std::pair(n_ - 1 - r, n_ - 1 - c) : std::pair(n_ - 1 - c, r);
+      if (r == row && c == column) return true;
+      if (!has_line(position.rows, r) || !has_line(position.open[r], c)) return false;
+      position = with_queen(position, r, c);
+    }
+  }
+
+  int n_;
+  std::optional<Turn> turn_;
+  Pacer& pacer_;
+  Path path_;
+};
+
+}  // namespace
+
+Count count_by_forward_checking(const Board& board, Pacer& pacer, std::optional<Turn> turn) {
+  return ForwardChecking(board.size(), turn, pacer).count_solutions(start_of(board), ~Count{0});
+}
+
+bool has_symmetric_solution(const Board& board, Turn turn, Pacer& pacer) {
+  return ForwardChecking(board.size(), turn, pacer).count_solutions(start_of(board), 1) != 0;
+}
+
 namespace {
 
 // About 10 ms of search at n = 32, where a node is slowest.
@@ -52,7 +185,7 @@ class ReferenceWorker final : public Worker {
     return false;
   }
 
-  /// Takes each row's choices to be equally long.
+  /// A guess, which takes all the choices in a row to need the same time.
   double share_done(int rows) const {
     double done = 0;
     double share = 1;

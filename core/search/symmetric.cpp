@@ -1,8 +1,8 @@
 // The search places an orbit at a time, from the centre row outwards. Starting at the edge would
-// meet the dead ends later, since central queens attack the most. A step is one test and four ORs,
+// meet the dead ends later, since central queens attack the most. A node is one test and four ORs,
 // and every symmetric solution is visited.
 //
-// A unit is the first few orbits; docs/search-units.md specifies the lists.
+// A unit is the first few orbits; docs/units.md specifies the lists.
 #include "core/search/symmetric.hpp"
 
 #include <bit>
@@ -10,8 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "core/search/forward_check.hpp"
-#include "core/search/orbits.hpp"
+#include "core/search/reference.hpp"
 
 namespace nqueens::core {
 namespace {
@@ -74,7 +73,7 @@ class TurnWorker final : public Worker {
   /// Each solution is visited, so 64 bits would last for centuries.
   std::uint64_t complete(const Lines& taken, Pacer& pacer) const {
     if (orbits_.is_full(taken)) return 1;
-    pacer.step();
+    pacer.count_node();
     const int row = next_row(orbits_, taken);
     std::uint64_t found = 0;
     for (Mask moves = orbits_.moves(taken, row); moves != 0; moves = without_first(moves)) {
@@ -110,7 +109,7 @@ class TurnEngine final : public Engine {
  public:
   TurnEngine(const Board& board, Turn turn)
       : board_(board), turn_(turn), orbits_(board, turn), units_(1) {
-    // Orbits are equally large but for the centre square, so the units all fill up together.
+    // All the units have the same number of queens, so if the first is a whole solution, all are.
     while (!units_.empty() && units_.size() < kEnoughUnits && !orbits_.is_full(units_[0].taken)) {
       units_ = one_orbit_deeper(orbits_, units_, board.is_own_mirror_image());
     }

@@ -1,8 +1,8 @@
-// Each step has to strike the new queen's squares out of 64 lines, and count what is left in each.
+// Each node has to strike the new queen's squares out of 64 lines, and count what is left in each.
 // One line at a time, that takes hundreds of instructions. So the lines lie side by side, one in
 // each byte lane, and a line's mask is cut into four bytes that lie in four vectors. What a queen
 // strikes out of 32 neighbouring lines is then a load from a table, and the count is the sum of
-// four byte popcounts. With AVX2, a step loads, strikes and counts eight vectors.
+// four byte popcounts. With AVX2, a node loads, strikes and counts eight vectors.
 #include "core/search/tightest.hpp"
 
 #include <bit>
@@ -20,9 +20,9 @@ HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::HWY_NAMESPACE {
 namespace {
 
-// A branch that has taken this many steps is presolved before it goes on, in case it is hopeless
-// for a reason that no single line shows. The presolve costs some 400 steps.
-constexpr std::uint64_t kStepsBeforePresolve = 1 << 14;
+// A branch that has visited this many nodes is presolved before it goes on, in case it is hopeless
+// for a reason that no single line shows. The presolve costs as much as some 400 nodes.
+constexpr std::uint64_t kNodesBeforePresolve = 1 << 14;
 
 /// Of lines that are equally tight, the last. The listing fills the board from the top left, which
 /// makes the bottom right the hard part: taking that first was 1.5 to 7 times as fast at finding
@@ -31,7 +31,7 @@ HWY_INLINE Line choose_among(LineSet tightest) { return kLines - 1 - std::countl
 
 #if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
 
-/// With no vectors, whole masks are five times as fast as bytes.
+/// A Position's masks. Without vectors, whole masks are five times as fast as masks cut into bytes.
 class Node {
  public:
   void load(const Position& position) {
@@ -141,7 +141,7 @@ class Search {
  public:
   Search(int n, std::uint64_t enough, Pacer& pacer) : n_(n), enough_(enough), pacer_(pacer) {}
 
-  Findings run(const Position& root) {
+  Findings from(const Position& root) {
     Node node;
     node.load(root);
     if (node.lines_with(0, root.unfilled()) == 0) fill(node, root.unfilled(), 0);
@@ -158,16 +158,16 @@ class Search {
     const Line line = choose_among(tightest);
 
     path_.enter(depth, fewest);
-    std::uint64_t presolve_at = pacer_.steps() + kStepsBeforePresolve;
+    std::uint64_t presolve_at = pacer_.nodes() + kNodesBeforePresolve;
     Node child;
     for (Mask moves = node.open_squares(line); moves != 0; path_.finish_move(depth)) {
-      pacer_.step([this, depth] { return path_.share_done(depth); });
+      pacer_.count_node([this, depth] { return path_.share_done(depth); });
       const Square queen = square_of(line, first_line(moves));
       const LineSet rest = unfilled & ~lines_through(queen);
       child.place_queen(node, queen);
       if (child.lines_with(0, rest) == 0 && !fill(child, rest, depth + 1)) return false;
       moves = without_first(moves);
-      if (pacer_.steps() >= presolve_at && moves != 0) {
+      if (pacer_.nodes() >= presolve_at && moves != 0) {
         presolve_at = ~std::uint64_t{0};
         moves &= presolve_node(node) ? node.open_squares(line) : 0;
       }
@@ -200,7 +200,7 @@ class Search {
 }  // namespace
 
 Findings search_tightest(const Position& root, std::uint64_t enough, Pacer& pacer) {
-  return Search(root.size(), enough, pacer).run(root);
+  return Search(root.size(), enough, pacer).from(root);
 }
 
 }  // namespace nqueens::core::HWY_NAMESPACE

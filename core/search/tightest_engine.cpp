@@ -1,10 +1,14 @@
-// The nodes at one depth would make poor units here: a forced queen takes up a depth without
-// branching, so they differ by orders of magnitude. Instead the position with the most open squares
-// is split again and again, until there are enough. That takes about 10 ms at most.
+// Cuts the tightest-line search into units. docs/units.md specifies the list. Threads that stole
+// branches from one search would need no list, but could not be checkpointed or sharded.
+//
+// The nodes at one depth would make poor units: a forced queen takes up a depth without branching,
+// so they differ by orders of magnitude. Instead the position with the most open squares is split
+// again and again, until there are enough. That gives some tens of thousands of units at most, in
+// about 10 ms.
 //
 // The list is made from the board as given. Only the workers use the presolve, which keeps it out
 // of the checkpoint format, and lets the checker test it too.
-#include "core/search/tightest_engine.hpp"
+#include "core/search/tightest.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -14,9 +18,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/search/forward_check.hpp"
 #include "core/search/presolve.hpp"
-#include "core/search/tightest.hpp"
+#include "core/search/reference.hpp"
 
 namespace nqueens::core {
 namespace {
@@ -29,7 +32,8 @@ class Units {
  public:
   explicit Units(const Board& board) {
     const Position root(board);
-    // Of the nodes with the most open squares, the oldest is on top.
+    // Each leaf is its open squares and minus its number, so the top is the oldest of those with
+    // the most.
     std::priority_queue<std::pair<int, int>> leaves;
     const auto add_leaf = [&](int parent, Square queen, const Position& position) {
       const Room room = room_in(position);
@@ -61,7 +65,7 @@ class Units {
   double cost(UnitId unit) const { return nodes_[units_.at(unit)].cost; }
 
  private:
-  /// Its parent's queens and one more. Node 0 has none.
+  /// A position, as its parent's queens and one more. Node 0 has no queen.
   struct Node {
     int parent;
     Square queen;
@@ -111,7 +115,7 @@ class TightestWorker final : public Worker {
     Pacer pacer(poll);
     constexpr auto kAll = std::numeric_limits<std::uint64_t>::max();
     const Findings findings = search_tightest_first(options_.simd, position, kAll, pacer);
-    if (options_.count_nodes) work_.nodes += pacer.steps();
+    if (options_.count_nodes) work_.nodes += pacer.nodes();
     return findings.solutions;
   }
 

@@ -1,3 +1,9 @@
+// For each step of a tile, fills both colours' tables by backtracking, and multiplies them cell by
+// cell.
+//
+// A row set of a large board takes hours. To tell how far it has got, its two searches are cut into
+// branches, which are searched in a random order. The share of them that is done is then the share
+// of the time, even in the first second.
 #include "core/split/plain.hpp"
 
 #include <algorithm>
@@ -8,9 +14,8 @@
 namespace nqueens::core::split {
 namespace {
 
-// A row set of a large board takes hours. To tell how far it has got, its two searches are cut into
-// branches, which run in a random order: the share of them that is done is then the share of the
-// time, even in the first second.
+// The searches are cut until they have this many branches, or a branch has only this many rows
+// left.
 constexpr std::size_t kEnoughBranches = 1 << 15;
 constexpr std::size_t kFewestRowsInBranch = 7;
 

@@ -7,8 +7,9 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from instructions import InstructionCounter, count_instructions, profile
-from program import CaseUnavailable, Program
+from levels import InstructionCounter, count_instructions, profile
+from output import Refusal
+from program import Program
 from support import ToolTest
 
 
@@ -24,7 +25,7 @@ class CountingTest(ToolTest):
         script = self.folder / "program"
         script.write_text("#!/bin/sh\necho null")
         script.chmod(0o755)
-        with self.assertRaisesRegex(CaseUnavailable, "does not mark"):
+        with self.assertRaisesRegex(Refusal, "does not mark"):
             count_instructions(Program("base", script), "a")
 
 
@@ -35,7 +36,7 @@ class RememberingTest(ToolTest):
         super().setUp()
         self.cache = self.folder / "cache"
         for patch in (mock.patch.dict(os.environ, XDG_CACHE_HOME=str(self.cache)),
-                      mock.patch("instructions.count_instructions",
+                      mock.patch("levels.count_instructions",
                                  side_effect=itertools.count(101))):
             patch.start()
             self.addCleanup(patch.stop)
@@ -65,6 +66,12 @@ class RememberingTest(ToolTest):
         self.count()
         [file] = self.cache.glob("*/*")
         file.write_text("10")
+        self.assertEqual(self.count(), 102)
+
+    def test_a_file_that_is_too_long_for_a_count_is_not_believed(self) -> None:
+        self.count()
+        [file] = self.cache.glob("*/*")
+        file.write_text("1" * 10**6 + "\n")
         self.assertEqual(self.count(), 102)
 
     def test_a_cache_that_cannot_be_written_is_no_error(self) -> None:

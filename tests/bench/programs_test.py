@@ -7,9 +7,11 @@ import unittest
 from pathlib import Path
 from unittest import mock
 
-from players import seat
-from program import CaseUnavailable, Program
+from gate import REPOSITORY
+from output import Refusal
+from program import CaseUnavailable, Program, seat
 from results import read_results
+from revisions import require_commands
 from support import ToolTest
 from trials import busy_process
 
@@ -31,10 +33,15 @@ class GateProgramTest(unittest.TestCase):
         for count in "nodes", "vectors", "pairs", "memory":
             self.assertGreater(sum(counts[count] for counts in work.values()), 0)
 
-    def test_a_case_is_timed_and_an_unknown_one_is_unavailable(self) -> None:
-        self.assertGreater(self.program.seconds("bitboard/scalar/n:12"), 0)
+    def test_it_has_the_commands_that_the_gate_asks_for(self) -> None:
+        for file in self.program.path, REPOSITORY / "bench/gate_main.cpp":
+            require_commands(file, file)
+        with self.assertRaisesRegex(Refusal, "too old"):
+            require_commands(BIN / "nqueens-bench", BIN)
+
+    def test_an_unknown_case_is_unavailable(self) -> None:
         with self.assertRaises(CaseUnavailable):
-            self.program.seconds("nonsense")
+            self.program.work("nonsense")
         with self.assertRaises(CaseUnavailable), seat([self.program], "nonsense", True):
             pass
 
@@ -42,7 +49,7 @@ class GateProgramTest(unittest.TestCase):
         ballast = b"x" * (256 << 20)
         self.assertLess(self.program.work("bitboard/scalar/n:12")["memory"], len(ballast) / 2)
 
-    def test_a_long_run_takes_many_slices_or_one_whole_turn(self) -> None:
+    def test_long_work_takes_many_slices_or_one_whole_turn(self) -> None:
         case = next(case for case in self.program.cases() if case.startswith("dense_piece"))
         with seat([self.program], case, takes_slices=False) as [player]:
             self.assertTrue(player.turn()[1])
@@ -64,7 +71,7 @@ class GateProgramTest(unittest.TestCase):
 
 
 class SuiteTest(ToolTest):
-    def test_a_filtered_run_has_its_answer_counters_and_context(self) -> None:
+    def test_a_filtered_recording_has_its_answer_counters_and_context(self) -> None:
         path = self.folder / "results.json"
         subprocess.run([BIN / "nqueens-bench", "--benchmark_filter=count/bitboard/scalar/n:8",
                         f"--benchmark_out={path}"], check=True, capture_output=True)

@@ -1,4 +1,4 @@
-"""The report on saved runs, and the history of a folder of them."""
+"""The report on recordings, and the history of a folder of them."""
 
 import contextlib
 from pathlib import Path
@@ -6,9 +6,10 @@ from typing import Any, Iterator
 from unittest import mock
 
 import matplotlib.figure
+from scipy import stats
 
 import report
-from errors import Refusal
+from output import Refusal
 from support import ToolTest, repetitions, unpadded
 
 
@@ -41,7 +42,7 @@ class ReportTest(ToolTest):
         report.main([str(self.folder), *files])
         return unpadded(self.folder / "report.md")
 
-    def test_runs_stand_side_by_side(self) -> None:
+    def test_recordings_stand_side_by_side(self) -> None:
         threads = "threads/split/avx2/n:9/threads:"
         one = (count("split/avx2", 8, 92, 2, speedup=3) +
                repetitions(threads + "1", 30, solutions_per_second=1) +
@@ -72,7 +73,15 @@ class ReportTest(ToolTest):
                 repetitions("a", 0.2, run_name="a", aggregate_name="stddev", repetitions=5))
         self.assertIn("| a | 10 ms ±2.0% |", self.report(self.save("run.json", rows)))
 
-    def test_the_load_is_given_for_each_run(self) -> None:
+    def test_a_bad_time_or_a_huge_value_costs_only_its_own_cell(self) -> None:
+        huge = "x" * 10**6
+        rows = repetitions("a", 2) + repetitions("b", -1) + repetitions(huge, 3)
+        text = self.report(self.save("one.json", rows, cpu=huge, load_avg=[10**400]))
+        self.assertIn("| a | 2 ms |", text)
+        self.assertIn('| b | "real_time" is -1', text)
+        self.assertLess(len(text), 5000)
+
+    def test_the_load_is_given_for_each_recording(self) -> None:
         rows = repetitions("a", 1, 1, other_load=0) + repetitions("b", 1, other_load=1.5)
         text = self.report(self.save("run.json", rows, load_avg=[0.754883, 9, 9]))
         self.assertIn("| run | 0.50 CPUs, at most 1.50 | 0.755 |", text)
@@ -95,7 +104,7 @@ class HistoryTest(ToolTest):
         report.main([str(self.folder / "out"), str(self.folder)])
         return unpadded(self.folder / "out/history.md")
 
-    def test_slow_drift_comes_first_and_one_bad_run_is_not_drift(self) -> None:
+    def test_slow_drift_comes_first_and_one_bad_day_is_not_drift(self) -> None:
         for day in range(8):  # The files' names run against their dates.
             rows = (repetitions("stalled", 30 if day == 7 else 10) +
                     repetitions("creeping", 10 * 1.01 ** day) +
@@ -113,9 +122,9 @@ class HistoryTest(ToolTest):
         self.assertEqual(list(axes.get_lines()[2].get_xdata()), [6, 7])
 
     def test_every_case_has_a_line_but_only_the_first_few_a_name(self) -> None:
-        for run in 0, 1:
-            self.save(f"{run}.json", [row for case in range(20)
-                                      for row in repetitions(f"c{case}", 100 + run * case)])
+        for day in 0, 1:
+            self.save(f"{day}.json", [row for case in range(20)
+                                      for row in repetitions(f"c{case}", 100 + day * case)])
         with charts() as drawn:
             self.history()
         [axes] = drawn[0].axes
@@ -128,13 +137,20 @@ class HistoryTest(ToolTest):
             self.save(f"{cpu}.json", repetitions(r"_$\bad$|", 1), cpu=cpu, commit=r"$\bad$")
         (self.folder / "<half>.json").write_text('{"benchmarks": [')
         text = self.history()
-        for expected in (r"\<half\>.json is not JSON", "different CPUs", "Not every run has a date",
-                         r"| \_\$\\bad\$\| | 2 |"):
+        for expected in (r"\<half\>.json is not JSON", "different CPUs",
+                         "Not every recording has a date", r"| \_\$\\bad\$\| | 2 |"):
             self.assertIn(expected, text)
         self.assertTrue((self.folder / "out/history.png").read_bytes().startswith(b"\x89PNG"))
 
+    def test_a_long_history_is_fitted_through_few_points_and_keeps_its_drift(self) -> None:
+        for day in range(450):
+            self.save(f"{day:03}.json", repetitions("a", 10 * 2 ** (day / 449)))
+        with charts(), mock.patch.object(stats, "theilslopes", wraps=stats.theilslopes) as fit:
+            self.assertIn("| a | 450 | 10 ms | 20 ms | +100.0% | +100.0% |", self.history())
+        self.assertLessEqual(len(fit.call_args.args[0]), 200)
+
     def test_too_little_for_a_history_is_refused(self) -> None:
-        for name, cause in ("a", "no runs"), ("b", "one run"), ("c", "no such pair"):
+        for name, cause in ("a", "has none"), ("b", "only one"), ("c", "no such pair"):
             with self.assertRaisesRegex(Refusal, cause):
                 self.history()
             saved = self.save(f"{name}.json", repetitions(name, 1))

@@ -7,10 +7,10 @@ import itertools
 import shutil
 import unittest
 
-from errors import Refusal
-from faults import FAULTS
+from faults import FAULTS, TOOLS, Fault
 from gate import REPOSITORY
-from revisions import commit_everything, git, lend_protocol
+from output import Refusal
+from revisions import commit_everything
 from support import ToolTest
 
 PROJECT = """\
@@ -27,18 +27,22 @@ class RevisionsTest(ToolTest):
         super().setUp()
         self.repository.mkdir()
         (self.repository / "CMakeLists.txt").write_text(PROJECT)
+        (self.repository / "bench").mkdir()
+        (self.repository / "bench/gate_main.cpp").write_text("// usage: turns CASE")
         self.write_program()
         commit_everything(self.repository)
 
     def write_program(self, cases: str = '"a": 1', nodes: int = 10, seconds: float = 1,
-                      first: str = "", counts: str = "") -> None:
+                      first: str = "", counts: str = "", reply: str = "") -> None:
         program = self.repository / "nqueens-gate"
+        reply = reply or f"echo {round(seconds * 1e9)} 1"
         program.write_text(f"""#!/bin/sh
             {first}
             case $1 in
               list) echo '{{{cases}}}' ;;
               work) echo '{{"answer": "92", "nodes": {nodes}{counts}}}' ;;
-              time) echo {seconds} ;;
+              turns) echo ready; while [ -n "$(head -c 1)" ]; do {reply}; done ;;
+              *) echo 'usage: turns CASE' ;;
             esac""")
         program.chmod(0o755)
 
@@ -95,17 +99,25 @@ class RevisionsTest(ToolTest):
         with self.assertRaisesRegex(Refusal, "is an input"):
             self.gate(built, "--markdown", built)
 
-    def test_turns_are_taken_only_if_both_sides_can(self) -> None:
-        def answer_turns(reply: str) -> None:
-            self.write_program(first=f'[ $1 = turns ] && echo ready && '
-                                     f'while [ -n "$(head -c 1)" ]; do {reply}; done')
-
-        answer_turns("echo 20000000 1")
-        self.assertEqual(self.gate("HEAD", "--levels", "3"), (0, {"a time": "ok"}))
-        commit_everything(self.repository)
-        for reply in "echo 30000000 1", "exit 1", "exit 0", "echo nonsense":
-            answer_turns(reply)
+    def test_a_head_that_breaks_off_its_turns_or_garbles_its_answer_is_a_regression(self) -> None:
+        for reply in "exit 1", "exit 0", "echo nonsense":
+            self.write_program(reply=reply)
             self.assertEqual(self.gate("HEAD", "--levels", "3"), (1, {"a time": "regression"}))
+        self.write_program(first='[ "$2" = a ] && exit 0')
+        self.assertEqual(self.gate("HEAD", "--levels", "1,3"),
+                         (1, {"a answer": "regression", "a time": "regression"}))
+
+    def test_a_base_that_takes_no_turns_is_refused_in_one_line_before_any_build(self) -> None:
+        old_program = self.folder / "nqueens-gate"
+        old_program.write_text("#!/bin/sh\necho 'usage: time CASE'")
+        (self.repository / "CMakeLists.txt").write_text('message(FATAL_ERROR "was built")')
+        (self.repository / "bench/gate_main.cpp").write_text("// usage: time CASE")
+        commit_everything(self.repository)
+        (self.repository / "bench/gate_main.cpp").unlink()
+        commit_everything(self.repository)
+        for base in str(old_program), "HEAD~", "HEAD":
+            with self.assertRaisesRegex(Refusal, r"\A.* is too old for the gate.*\Z"):
+                self.gate(base, "HEAD~2", "--levels", "1")
 
     def test_a_failing_head_is_a_regression_and_a_failing_base_is_skipped(self) -> None:
         self.write_program(first='[ "$2" = a ] && exit 1')
@@ -115,8 +127,8 @@ class RevisionsTest(ToolTest):
 
     def test_noise_that_outlasts_the_time_limit_is_inconclusive(self) -> None:
         flag = f'"{self.folder}/flag"'
-        self.write_program(first=f'[ $1 = time ] && {{ rmdir {flag} && echo 2 || '
-                                 f'{{ mkdir {flag}; echo 0.5; }}; exit; }}')
+        self.write_program(reply=f"rmdir {flag} && echo 2000000000 1 || "
+                                 f"{{ mkdir {flag}; echo 500000000 1; }}")
         self.assertEqual(self.gate("HEAD", "--levels", "3", "--time-limit", "0"),
                          (3, {"a time": "inconclusive"}))
 
@@ -128,28 +140,18 @@ class RevisionsTest(ToolTest):
             self.gate("HEAD", "--levels", "1")
 
 
-class LendingTest(ToolTest):
-    def test_the_released_program_is_lent_turns_and_marks_once(self) -> None:
-        try:
-            released = git(REPOSITORY, "show", "f916630:bench/gate_main.cpp")
-        except (Refusal, OSError):
-            self.skipTest("needs the project's history")
-        main = self.folder / "bench/gate_main.cpp"
-        main.parent.mkdir()
-        main.write_bytes(released)
-        lend_protocol(self.folder)
-        lent = main.read_text()
-        self.assertEqual((lent.count('"turns"'), lent.count("mark_instructions()")), (2, 2))
-        lend_protocol(self.folder)
-        self.assertEqual(main.read_text(), lent)
-
-
-class TrialsTest(ToolTest):
+class FaultsTest(ToolTest):
     def test_every_fault_still_finds_its_place_in_the_sources(self) -> None:
         """The trials are too slow for CI, so a rename would otherwise break them unseen."""
         for fault in itertools.chain(*FAULTS.values()):
-            copy = self.folder / fault.file
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(REPOSITORY / fault.file, copy)
-            fault.plant(self.folder, instructions_per_call=1e6)
-            self.assertNotEqual(copy.read_bytes(), (REPOSITORY / fault.file).read_bytes())
+            with self.subTest(file=fault.file, pattern=fault.pattern):
+                self.assertNotEqual(fault.planted(REPOSITORY).removeprefix(TOOLS),
+                                    (REPOSITORY / fault.file).read_text(encoding="utf-8"))
+
+    def test_a_fault_with_no_file_no_place_or_two_places_is_refused(self) -> None:
+        fault = Fault("a.cpp", "fast", "slow", "case", "time")
+        for text, matches in (None, 0), ("quick", 0), ("fast fast", 2):
+            if text:
+                (self.folder / "a.cpp").write_text(text)
+            with self.assertRaisesRegex(Refusal, f"a.cpp has {matches} matches of fast"):
+                fault.planted(self.folder)

@@ -12,12 +12,13 @@ from pathlib import Path
 from typing import Any, Sequence
 
 import gate
-from errors import Refusal
+from output import Refusal
 from results import read_results
 from support import ToolTest, repetitions, unpadded
 
 STEADY = (10, 10.01, 9.99, 10.02, 9.98)
 SLOWER = (12, 12.01, 11.99, 12.02, 11.98)
+OURS = {"label": "answer=92"}  # As on every case of the suite.
 
 
 def failure(name: str, message: str = "out of memory") -> dict[str, Any]:
@@ -47,9 +48,36 @@ class SavedFilesTest(ToolTest):
                              (3, {"a time": "inconclusive"}))
 
     def test_thresholds_and_levels_are_options(self) -> None:
-        base, head = repetitions("a", *STEADY, nodes=7), repetitions("a", *SLOWER, nodes=7)
+        base, head = (repetitions("a", *times, nodes=7, **OURS) for times in (STEADY, SLOWER))
         self.assertEqual(self.compare(base, head, "--time-threshold", "25%")[0], 0)
-        self.assertEqual(self.compare(base, head, "--levels", "1"), (0, {"a nodes": "ok"}))
+        self.assertEqual(self.compare(base, head, "--levels", "1"),
+                         (0, {"a answer": "ok", "a nodes": "ok"}))
+
+    def test_only_the_suites_counters_are_exact_work(self) -> None:
+        def compare(**label: str) -> tuple[int, dict[str, str]]:
+            return self.compare(repetitions("a", *SLOWER, nodes=5e8, **label),
+                                repetitions("a", *STEADY, nodes=6e8, **label))
+
+        self.assertEqual(compare(), (0, {"a time": "better"}))
+        self.assertEqual(compare(label="my own"), (0, {"a time": "better"}))
+        self.assertEqual(compare(**OURS),
+                         (1, {"a answer": "ok", "a nodes": "regression", "a time": "better"}))
+
+    def test_a_bad_time_leaves_only_its_own_case_undecided(self) -> None:
+        good = repetitions("a", *STEADY) + repetitions("b", *STEADY)
+        slips = [{"real_time": time} for time in (-1, math.nan, math.inf, None, "1", [], 1e300)]
+        for slip in *slips, {"time_unit": "h"}:
+            bad = repetitions("b", *STEADY) + [repetitions("b", 10)[0] | slip]
+            self.assertEqual(self.compare(good, repetitions("a", *SLOWER) + bad),
+                             (1, {"a time": "regression", "b time": "inconclusive"}))
+            self.assertEqual(self.compare(repetitions("a", *STEADY) + bad, good),
+                             (3, {"a time": "ok", "b time": "inconclusive"}))
+
+    def test_a_bad_aggregate_matters_only_without_the_repetitions(self) -> None:
+        good = repetitions("a", *STEADY)
+        bad = repetitions("a", -1, aggregate_name="mean")
+        self.assertEqual(self.compare(good, good + bad), (0, {"a time": "ok"}))
+        self.assertEqual(self.compare(good, bad), (3, {"a time": "inconclusive"}))
 
     def test_cases_that_cannot_be_compared_spoil_nothing(self) -> None:
         both = repetitions("a", *STEADY) + repetitions("zero", 0, 0)
@@ -106,11 +134,11 @@ class SavedFilesTest(ToolTest):
                              (1, {"a time": "regression", "a #2 time": "ok"}), layout)
 
     def test_a_counter_that_is_not_finite_costs_only_itself(self) -> None:
-        base = repetitions("a", *STEADY, nodes=7, pairs=7)
-        for value in math.inf, -math.inf, math.nan, None, -1, 10**400:
-            head = repetitions("a", *SLOWER, nodes=value, pairs=7, speedup=value, other=value)
-            self.assertEqual(self.compare(base, head),
-                             (1, {"a time": "regression", "a nodes": "skipped", "a pairs": "ok"}))
+        base = repetitions("a", *STEADY, nodes=7, pairs=7, **OURS)
+        for value in math.inf, -math.inf, math.nan, None, -1, 10**400, "7":
+            head = repetitions("a", *SLOWER, nodes=value, pairs=7, speedup=value, **OURS)
+            self.assertEqual(self.compare(base, head), (1, {
+                "a answer": "ok", "a time": "regression", "a nodes": "skipped", "a pairs": "ok"}))
 
     def test_inf_and_nan_as_c_prints_them_are_read(self) -> None:
         path = self.folder / "old.json"
@@ -171,10 +199,9 @@ class SavedFilesTest(ToolTest):
 
     def test_a_bad_file_is_refused_with_its_cause(self) -> None:
         good, bad = self.save("good.json", repetitions("a", 1)), self.folder / "bad.json"
-        row = '{"benchmarks": [{"name": "a", "time_unit": "%s", "real_time": %s}]}'
+        bad_index = '{"benchmarks": [{"name": "a", "family_index": "first"}]}'
         for text, cause in {"": "not JSON", '{"benchmarks": [': "not JSON", "[]": "has no",
-                            '{"benchmarks": [3]}': "no name", row % ("h", 1): "time_unit",
-                            row % ("s", "NaN"): "real_time", row % ("s", -1): "real_time"}.items():
+                            '{"benchmarks": [3]}': "no name", bad_index: "family_index"}.items():
             bad.write_text(text)
             with self.assertRaisesRegex(Refusal, cause):
                 self.gate(good, str(bad))

@@ -5,9 +5,9 @@ import math
 import random
 import unittest
 
-from intervals import (Mean, Ratio, paired_ratio, summarised_log_mean, trimmed_log_mean,
-                       unpaired_ratio)
-from verdicts import Finding, Verdict, judge_count, judge_memory, judge_time, judge_work, overall
+from verdicts import (Finding, Mean, Ratio, Verdict, judge_count, judge_memory, judge_time,
+                      judge_work, overall, paired_ratio, summarised_log_mean, trimmed_log_mean,
+                      unpaired_ratio)
 
 THRESHOLD = 0.07
 

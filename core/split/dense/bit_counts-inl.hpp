@@ -66,7 +66,8 @@ class TwoBits {
     return carry_save(twos_, first, second);
   }
 
-  /// The same, in the way that is quickest once the counts are no longer known to be 0.
+  /// Adds four planes, and returns the same carry. It is the quicker of the two, except for the
+  /// first planes, where the compiler knows that the counts are 0.
   HWY_INLINE Plane add(const VectorArray<Plane, 4>& planes) {
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
     return add_by_threes(planes);
@@ -77,7 +78,7 @@ class TwoBits {
     const Plane first_odd = hn::Xor(planes[0], planes[1]);
     const Plane second_odd = hn::Xor(planes[2], planes[3]);
     const Plane halfway = hn::Xor(ones_, first_odd);
-    // Each is a carry, XORed with `halfway`.
+    // Each of these two is a carry into the twos, XORed with `halfway`.
     const Plane first = hn::Or(hn::Xor(ones_, planes[0]), first_odd);
     const Plane second = hn::AndNot(second_odd, hn::Xor(halfway, planes[2]));
     ones_ = hn::Xor(halfway, second_odd);
@@ -138,8 +139,9 @@ class BitCounts {
   Plane fours_;
 };
 
-// QuickCounts takes fewer instructions than BitCounts, but holds less. Unless its sums `fit`, whole
-// and with no byte above `most`, they must be made again with BitCounts.
+// QuickCounts takes fewer instructions than BitCounts, but holds less. `fit` says whether it has
+// lost no carry and has no byte sum above `most`. If not, the planes must be added again with
+// BitCounts.
 #if HWY_TARGET == HWY_AVX3_DL
 /// Where a byte's popcount is one instruction, it is quickest to take that of every plane.
 class QuickCounts {
@@ -169,7 +171,7 @@ class QuickCounts {
   hn::Vec<Bytes> sums_;
 };
 #else
-/// Two bits do for most runs of the colour with more queens, where few pairs are compatible.
+/// Two bits do for most tail groups of the colour with more queens, where few pairs are compatible.
 class QuickCounts {
  public:
   template <std::size_t N>
@@ -180,7 +182,8 @@ class QuickCounts {
     lost_ = hn::Or(lost_, counts_.add(planes));
   }
 
-  /// `most` is too low only in tests. `overlap` is the quickest way to see any bit.
+  /// A byte of eight two-bit counts sums to 24 at most, which is above `most` only in tests.
+  /// `overlap` is the quickest way to test a plane for any bit.
   HWY_INLINE bool fit(std::uint8_t most) const { return 8 * 3 <= most && !overlap(lost_, lost_); }
   HWY_INLINE Plane byte_sums() const { return counts_.byte_sums(); }
 

@@ -1,3 +1,10 @@
+// The dense join's outer loops, from the outside in: each head, each sibling's table, each bundle
+// of the targets that the head allows, and each pass over one or two of its layers.
+//
+//     layers-inl.hpp      packs the targets into layers
+//     tails-inl.hpp       tests the head's tails against those, in one pass
+//     bit_counts-inl.hpp  adds up the planes of partners that result
+//     track_sums-inl.hpp  takes a bundle's sums to the cells
 #include "core/split/dense/dense_join.hpp"
 
 #include <algorithm>
@@ -8,8 +15,8 @@
 #define HWY_TARGET_INCLUDE "core/split/dense/dense_join.cpp"
 #include <hwy/foreach_target.h>
 
-#include "core/split/dense/packer-inl.hpp"
-#include "core/split/dense/run_counter-inl.hpp"
+#include "core/split/dense/layers-inl.hpp"
+#include "core/split/dense/tails-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
@@ -20,14 +27,14 @@ constexpr int kDeepestBundle = TailLookup::kMostLayers * TrackSums::kMostPasses;
 class DenseKernel {
  public:
   explicit DenseKernel(const DenseJoin& join)
-      : join_(join), packer_(join, kDeepestBundle), sums_(join), runs_(join, sums_) {}
+      : join_(join), packer_(join, kDeepestBundle), sums_(join), groups_(join, sums_) {}
 
-  void run() {
+  void join_all() {
     for (std::size_t i = 0; i < join_.tables.front().queries->heads.size(); ++i) {
       const PackedTargets* packed = nullptr;
       for (const DenseJoin::Table& table : join_.tables) {
         const DenseQueries::Head& head = table.queries->heads[i];
-        if (!runs_.start_head(head)) continue;
+        if (!groups_.start_head(head)) continue;
         if (packed == nullptr) packed = &targets_under(head.queens);
         join_head(head, *packed, table);
       }
@@ -63,7 +70,7 @@ class DenseKernel {
         }
       }
       sums_.finish_bundle();
-      join_.work.vectors += runs_.tails() * depth;
+      join_.work.vectors += groups_.tails() * depth;
     }
   }
 
@@ -74,19 +81,19 @@ class DenseKernel {
     const std::size_t layer_planes = planes_per_layer(join_.format);
     lookup.fill<Layers>(join_, table.clashes, head, layers.data());
     layers = layers.subspan(Layers * layer_planes);
-    runs_.count_pass<Layers>(lookup, passes_left,
-                             layers.first(std::min(kMostLayers * layer_planes, layers.size())));
+    groups_.count_pass<Layers>(lookup, passes_left,
+                               layers.first(std::min(kMostLayers * layer_planes, layers.size())));
   }
 
   const DenseJoin& join_;
   Packer packer_;
   TrackSums sums_;
-  RunCounter runs_;
+  GroupCounter groups_;
 };
 
 }  // namespace
 
-void run_dense_join(const DenseJoin& join) { DenseKernel(join).run(); }
+void compiled_dense_join(const DenseJoin& join) { DenseKernel(join).join_all(); }
 
 PackedByHead pack_every_head(const DenseJoin& join, int query_width) {
   assert(join.head_queens <= 1);
@@ -105,10 +112,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nqueens::core::split {
 
-HWY_EXPORT(run_dense_join);
+HWY_EXPORT(compiled_dense_join);
 HWY_EXPORT(pack_every_head);
 
-void dense_join(Simd simd, const DenseJoin& join) { NQUEENS_DISPATCH(run_dense_join, simd)(join); }
+void dense_join(Simd simd, const DenseJoin& join) {
+  NQUEENS_DISPATCH(compiled_dense_join, simd)(join);
+}
 
 PackedByHead pack_by_head(Simd simd, const DenseJoin& join, int query_width) {
   return NQUEENS_DISPATCH(pack_every_head, simd)(join, query_width);

@@ -19,7 +19,7 @@
 #include "core/engine.hpp"
 #include "core/split/dense/dense_queries.hpp"
 #include "core/split/dense/packed_targets.hpp"
-#include "core/split/lists/cells.hpp"
+#include "core/split/lists/targets.hpp"
 
 namespace nqueens::core::split {
 
@@ -54,7 +54,7 @@ struct DenseJoin {
   TargetFormat format;
   const PackedByHead* kept = nullptr;  ///< If set, nothing needs to be packed.
 
-  std::span<const Mask> listed_sets;  ///< The column sets that the queries' runs are numbered by.
+  std::span<const Mask> listed_sets;  ///< The column sets that number the queries' groups.
   const SetIndex& query_sets;         ///< Those of them that this join counts.
   int head_queens;
 

@@ -6,8 +6,8 @@
 // matrix of bits that makes a layer, so a layer must serve many queries.
 //
 // Byte shuffles stay within 16-byte blocks, so the targets come out in a shuffled order. Restoring
-// it would take time and gain nothing; word_of_byte describes it. The scalar code
-// has one 64-bit lane and no shuffles, and moves its bytes one by one.
+// it would take time and gain nothing; word_of_byte describes it. The scalar code has one 64-bit
+// lane and no shuffles, and moves its bytes one by one.
 #if defined(NQUEENS_SPLIT_LAYERS_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef NQUEENS_SPLIT_LAYERS_INL
 #undef NQUEENS_SPLIT_LAYERS_INL
@@ -15,7 +15,10 @@
 #define NQUEENS_SPLIT_LAYERS_INL
 #endif
 
-#include "core/split/dense/allowed_targets.hpp"
+#include <numeric>
+#include <utility>
+
+#include "core/split/dense/dense_join.hpp"
 #include "core/split/lists/planes-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -74,7 +77,7 @@ HWY_INLINE void words_to_bytes(EightPlanes& planes) { riffle_bytes<2 + kBlockWor
 /// The reverse of words_to_bytes.
 HWY_INLINE void bytes_to_words(EightPlanes& planes) { riffle_bytes<3>(planes); }
 
-/// One of the three steps that transpose, in every byte, the 8 by 8 bits of eight planes.
+/// One of the three rounds that transpose, in every byte, the 8 by 8 bits of eight planes.
 template <int Distance>
 HWY_INLINE void swap_bits(EightPlanes& planes, std::uint8_t low_bits) {
   for (int pair = 0; pair < 4; ++pair) {
@@ -107,6 +110,59 @@ HWY_NOINLINE inline void slice(const Target* targets, TargetFormat format, Plane
     for (int i = 0; i < 8; ++i) layer[first + i] = group[i];
   }
 }
+
+/// Makes the PackedTargets for each head: filters the targets, deals them into bundles, and slices
+/// those.
+///
+/// Packing the whole list once would be simpler, but each queen of a head attacks two targets in
+/// three, and every tail would then be tested against those too. The price is one slicing for each
+/// head.
+class Packer {
+ public:
+  Packer(const DenseJoin& join, int max_depth) : join_(join), max_depth_(max_depth) {}
+
+  HWY_NOINLINE void pack(const Placement& head, PackedTargets& packed) {
+    AllowedTargets& allowed = join_.scratch.allowed;
+    if (!std::exchange(has_targets_, true)) {
+      const TargetList& list = join_.targets();
+      allowed.start(list.targets.words(), list.starts, join_.tables.front().clashes);
+    }
+    Bundles bundles = make_bundles(allowed.under(head, join_.head_queens), kPlaneBytes, max_depth_);
+    const int layer_planes = planes_per_layer(join_.format);
+    const std::size_t layers = std::accumulate(bundles.depths.begin(), bundles.depths.end(), 0);
+    const std::size_t lines = layers * layer_planes * kPlaneBytes / sizeof(CacheLine);
+    if (packed.planes.size() < lines) packed.planes.resize(lines);
+
+    auto* layer = reinterpret_cast<Plane*>(packed.planes.data());
+    const Strip* strips = bundles.strips.data();
+    for (const int depth : bundles.depths) {
+      for (int i = 0; i < depth; ++i, layer += layer_planes) slice_strips(strips, i, layer);
+      strips += kPlaneBytes;
+    }
+    packed.depths = std::move(bundles.depths);
+    packed.sets.resize(bundles.strips.size());
+    for (std::size_t i = 0; i < packed.sets.size(); ++i) packed.sets[i] = bundles.strips[i].set;
+  }
+
+ private:
+  /// Makes one layer of a bundle.
+  void slice_strips(const Strip* strips, int depth, Plane* layer) const {
+    static constexpr std::array<Target, kTargetsPerByte> kIdle{
+        kPadding, kPadding, kPadding, kPadding, kPadding, kPadding, kPadding, kPadding};
+    std::array<Target, kLayerTargets> targets;
+    for (int track = 0; track < kPlaneBytes; ++track) {
+      const Strip& strip = strips[track];
+      const Target* eight =
+          depth < strip.layers ? strip.targets + depth * kTargetsPerByte : kIdle.data();
+      for (int bit = 0; bit < 8; ++bit) targets[bit * kPlaneBytes + track] = eight[bit];
+    }
+    slice(targets.data(), join_.format, layer);
+  }
+
+  const DenseJoin& join_;
+  int max_depth_;
+  bool has_targets_ = false;
+};
 
 }  // namespace nqueens::core::split::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -21,12 +21,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
 
-/// Adds a byte each to kCellsPerStep cells, and ORs the sums into `seen`.
+/// Adds a byte each to kCellsPerChunk cells, and ORs the sums into `seen`.
 template <class Cells>
 HWY_INLINE void add_bytes(Cells wide, const std::uint8_t* bytes, Cell* cells,
                           hn::Vec<Cells>& seen) {
   const hn::Rebind<std::uint8_t, Cells> narrow;
-  for (std::size_t i = 0; i < kCellsPerStep; i += hn::Lanes(wide)) {
+  for (std::size_t i = 0; i < kCellsPerChunk; i += hn::Lanes(wide)) {
     const auto sum =
         hn::Add(hn::LoadU(wide, cells + i), hn::PromoteTo(wide, hn::LoadU(narrow, bytes + i)));
     hn::StoreU(sum, wide, cells + i);
@@ -36,17 +36,19 @@ HWY_INLINE void add_bytes(Cells wide, const std::uint8_t* bytes, Cell* cells,
 
 class TrackSums {
  public:
-  /// The passes of one bundle. Each adds at most 56 to a byte, so four cannot overflow it.
-  /// finish_bundle then adds at most 64 tracks * 255 to a cell below 2^15, which fits in 16 bits.
+  /// The most passes that a bundle may have. Each adds at most 56 to a byte, so four cannot
+  /// overflow it. finish_bundle then adds at most 64 tracks * 255 to a cell below 2^15, which fits
+  /// in 16 bits.
   static constexpr int kMostPasses = 4;
 
   explicit TrackSums(const DenseJoin& join) : join_(join) {
     join.scratch.byte_counts.assign(join.row_length / kPlanesPerLine, {});
   }
 
-  /// Only the query sets that are then named with `use_set` may be added to.
-  void start_head() { is_step_used_.assign(join_.row_length / kCellsPerStep, 0); }
-  void use_set(std::size_t set) { is_step_used_[set / kCellsPerStep] = 1; }
+  /// Forgets which query sets are in use. Only those that are then named with `use_set` may be
+  /// added to.
+  void start_head() { is_chunk_used_.assign(join_.row_length / kCellsPerChunk, 0); }
+  void use_set(std::size_t set) { is_chunk_used_[set / kCellsPerChunk] = 1; }
 
   void start_bundle(Cell* cells, const std::uint16_t* target_sets) {
     for (Cell*& row : rows_) row = cells + *target_sets++ * join_.row_length;
@@ -57,11 +59,11 @@ class TrackSums {
     return reinterpret_cast<std::uint64_t*>(join_.scratch.byte_counts.data());
   }
 
-  /// Where a pass writes a note whenever BitCounts spills an eight. That is rare, but handling it
-  /// on the spot would put a call in the inner loop.
+  /// Where a pass writes a note whenever a count in BitCounts passes 7, and so loses 8. That is
+  /// rare, but handling it on the spot would put a call in the inner loop.
   std::uint64_t* eights() const { return join_.scratch.eights.data(); }
 
-  /// A tail makes at most one note in a pass.
+  /// Makes room for the notes of a pass, which are at most one for each tail.
   void expect_tails(std::size_t tails) {
     std::vector<std::uint64_t>& notes = join_.scratch.eights;
     notes.resize(std::max(notes.size(), tails * kNoteWords));
@@ -91,17 +93,17 @@ class TrackSums {
 
   /// Moves the bytes to the cells.
   HWY_NOINLINE void finish_bundle() {
-    const hn::CappedTag<Cell, kCellsPerStep> wide;
+    const hn::CappedTag<Cell, kCellsPerChunk> wide;
     auto seen = hn::Zero(wide);
     const std::array<Cell*, kPlaneBytes> rows = rows_;
-    for (std::size_t step = 0; step < is_step_used_.size(); ++step) {
-      if (is_step_used_[step] == 0) continue;
+    for (std::size_t chunk = 0; chunk < is_chunk_used_.size(); ++chunk) {
+      if (is_chunk_used_[chunk] == 0) continue;
       alignas(64) std::array<std::uint64_t, 2 * kPlaneBytes> by_track;
-      take_step(byte_counts() + step * kCellsPerStep * kPlaneWords, by_track.data());
+      take_chunk(byte_counts() + chunk * kCellsPerChunk * kPlaneWords, by_track.data());
 #pragma GCC unroll 32
       for (int track = 0; track < kPlaneBytes; ++track) {
         const auto* bytes = reinterpret_cast<const std::uint8_t*>(&by_track[place_of_track(track)]);
-        add_bytes(wide, bytes, rows[track] + step * kCellsPerStep, seen);
+        add_bytes(wide, bytes, rows[track] + chunk * kCellsPerChunk, seen);
       }
     }
     if (hn::AllTrue(wide,
@@ -125,8 +127,8 @@ class TrackSums {
     }
   }
 
-  /// Empties the planes of kCellsPerStep query sets into two words for each track.
-  static HWY_INLINE void take_step(std::uint64_t* counts, std::uint64_t* by_track) {
+  /// Empties the planes of kCellsPerChunk query sets into two words for each track.
+  static HWY_INLINE void take_chunk(std::uint64_t* counts, std::uint64_t* by_track) {
     VectorArray<EightPlanes, 2> sets;
     for (EightPlanes& eight : sets) {
       for (Plane& plane : eight) {
@@ -147,15 +149,15 @@ class TrackSums {
     }
   }
 
-  /// Where take_step puts a track's two words.
+  /// Where take_chunk puts a track's two words.
   static constexpr int place_of_track(int track) {
     const int word = track % kPlaneWords;
     return 2 * (track - word) + word % kBlockWords * kPlaneWords + word / kBlockWords * kBlockWords;
   }
 
   const DenseJoin& join_;
-  std::vector<std::uint8_t> is_step_used_;  // by kCellsPerStep query sets
-  std::array<Cell*, kPlaneBytes> rows_;     // of the cells of the bundle's tracks
+  std::vector<std::uint8_t> is_chunk_used_;  // by kCellsPerChunk query sets
+  std::array<Cell*, kPlaneBytes> rows_;      // of the cells of the bundle's tracks
 };
 
 }  // namespace nqueens::core::split::HWY_NAMESPACE

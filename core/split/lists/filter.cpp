@@ -1,3 +1,6 @@
+// The filters' kernel. Both filters are one loop, which is given a test. It copies four vectors at
+// a time, each with its passing words moved to the front, and advances by the number that passed.
+// So it writes up to a vector past the end of the list, which WordList leaves room for.
 #include "core/split/lists/filter.hpp"
 
 #include <algorithm>
@@ -14,9 +17,9 @@ HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
 namespace {
 
-constexpr int kStepPlanes = 4;
-constexpr std::size_t kStepWords = kStepPlanes * kPlaneWords;
-static_assert(kStepWords <= WordList::kSlack);
+constexpr int kPlanesAtOnce = 4;
+constexpr std::size_t kWordsAtOnce = kPlanesAtOnce * kPlaneWords;
+static_assert(kWordsAtOnce <= WordList::kSlack);
 
 /// Moves the chosen words to the front.
 HWY_INLINE Plane chosen_first(Plane words, [[maybe_unused]] Mask chosen) {
@@ -53,20 +56,22 @@ HWY_INLINE Plane equal_bytes(Plane a, Plane b) {
 #endif
 }
 
-/// Copies those of kStepWords words that are in `valid`, and for which `faults` gives zero. Returns
-/// the end of the copy. All the loads come first, because many cloud machines disable speculative
-/// store bypass: no load starts until the address of every earlier store is known.
+/// Copies those of kWordsAtOnce words that are in `valid`, and for which `faults` gives zero.
+/// Returns the end of the copy.
+///
+/// All the loads come before the stores. Many cloud machines disable speculative store bypass, and
+/// there no load starts until the address of every earlier store is known.
 template <class Faults>
-HWY_INLINE Word* copy_step(const Word* in, Mask valid, const Faults& faults, Plane added,
-                           Word* out) {
-  VectorArray<Plane, kStepPlanes> kept;
-  std::array<Mask, kStepPlanes> chosen;
-  for (int i = 0; i < kStepPlanes; ++i) {
+HWY_INLINE Word* copy_passing(const Word* in, Mask valid, const Faults& faults, Plane added,
+                              Word* out) {
+  VectorArray<Plane, kPlanesAtOnce> kept;
+  std::array<Mask, kPlanesAtOnce> chosen;
+  for (int i = 0; i < kPlanesAtOnce; ++i) {
     const Plane words = load(in + i * kPlaneWords);
     chosen[i] = zero_words(faults(words)) & valid >> i * kPlaneWords;
     kept[i] = chosen_first(hn::Or(words, added), chosen[i]);
   }
-  for (int i = 0; i < kStepPlanes; ++i) {
+  for (int i = 0; i < kPlanesAtOnce; ++i) {
     store(kept[i], out);
     out += hwy::PopCount(chosen[i]);
   }
@@ -76,17 +81,18 @@ HWY_INLINE Word* copy_step(const Word* in, Mask valid, const Faults& faults, Pla
 template <class Faults>
 HWY_INLINE void append_faultless(std::span<const Word> in, const Faults& faults, Word added,
                                  WordList& out) {
-  constexpr std::size_t kChunk = 4096;  // Room for all of `in` would be mostly wasted.
+  constexpr std::size_t kChunk = 4096;  // Words. Reserving room for all at once wastes memory.
   const Plane added_plane = hn::Set(Words(), added);
   while (!in.empty()) {
     const std::size_t count = std::min(kChunk, in.size());
     Word* const room = out.room_for(count);
     Word* end = room;
     std::size_t done = 0;
-    for (; done + kStepWords < count; done += kStepWords) {
-      end = copy_step(&in[done], ~Mask{0}, faults, added_plane, end);
+    for (; done + kWordsAtOnce < count; done += kWordsAtOnce) {
+      end = copy_passing(&in[done], ~Mask{0}, faults, added_plane, end);
     }
-    end = copy_step(&in[done], all_lines(static_cast<int>(count - done)), faults, added_plane, end);
+    end = copy_passing(&in[done], all_lines(static_cast<int>(count - done)), faults, added_plane,
+                       end);
     out.grow(end - room);
     in = in.subspan(count);
   }

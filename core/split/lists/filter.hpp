@@ -1,4 +1,4 @@
-// Lists of placements as 64-bit words, and the one step that makes them all: strike out what a
+// Lists of placements as 64-bit words, and the one operation that makes them all: strike out what a
 // queen attacks, and keep the rest.
 //
 // Backtracking would make a list one placement at a time, with a mispredicted branch for most. A

@@ -6,7 +6,9 @@
 // targets. A list has about 6,000 placements at n = 20 and 560,000 at n = 26.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -25,13 +27,20 @@ using Pulse = std::function<void()>;
 /// (top + 2i, column_parity + 2j).
 struct Lattice {
   struct Row {
-    int index;  ///< i
-    Mask open;  ///< The j that may hold a queen.
+    int index;  ///< The i of its squares.
+    Mask open;  ///< Bit j says whether square (i, j) may hold a queen.
 
     auto operator<=>(const Row&) const = default;
   };
 
-  Lattice(const Board& board, RowSet row_set, int parity_of_columns);
+  Lattice(const Board& board, RowSet row_set, int parity_of_columns)
+      : column_parity(parity_of_columns), width(half_width(board.size(), parity_of_columns)) {
+    for (int row = (row_set.parity + column_parity) % 2; row < board.size(); row += 2) {
+      if (!has_line(row_set.rows, row)) continue;
+      if (rows.empty()) top = row;
+      rows.push_back({(row - top) / 2, half_of(board.open_columns(row), column_parity)});
+    }
+  }
 
   int queens() const { return static_cast<int>(rows.size()); }
 
@@ -39,7 +48,14 @@ struct Lattice {
 
   /// Puts the middle rows first, since their queens attack the most. The order depends on the
   /// lattice's shape alone.
-  void sort_middle_first();
+  void sort_middle_first() {
+    int sum = 0;
+    for (const Row& row : rows) sum += row.index;
+    const auto key = [&](Row row) {
+      return std::pair(std::abs(row.index * queens() - sum), row.index);
+    };
+    std::sort(rows.begin(), rows.end(), [&](Row a, Row b) { return key(a) < key(b); });
+  }
 
   std::vector<Row> rows;
   int top = 0;
@@ -78,7 +94,22 @@ class SetIndex {
  public:
   static constexpr int kAbsent = -1;
 
-  SetIndex(std::span<const Mask> sets, int width);
+  SetIndex(std::span<const Mask> sets, int width)
+      : sets_(sets.begin(), sets.end()),
+        numbers_(line_bit(width), kAbsent),
+        extensions_(line_bit(width)) {
+    for (int number = 0; number < size(); ++number) {
+      numbers_[sets[number]] = static_cast<std::int16_t>(number);
+    }
+    // In descending order, so that a set's extensions are complete before its subsets are visited.
+    for (Mask set = all_lines(width); set != 0; --set) {
+      if (numbers_[set] == kAbsent && extensions_[set] == 0) continue;
+      for (Mask rest = set; rest != 0; rest = without_first(rest)) {
+        const Mask column = line_bit(first_line(rest));
+        extensions_[set ^ column] |= column;
+      }
+    }
+  }
 
   std::span<const Mask> sets() const { return sets_; }
   int size() const { return static_cast<int>(sets_.size()); }
@@ -103,6 +134,15 @@ void for_each_placement(std::span<const Lattice::Row> rows, const SetIndex& sets
 }
 
 /// Roughly how many placements a column set has. For planning only.
-double typical_placements(int queens, int width);
+inline double typical_placements(int queens, int width) {
+  // The chance that two queens share no diagonal. With it, the result is within 15% for lists of 5
+  // to 8 queens at n = 20 to 26.
+  const double at_peace = std::max(1 - 1.55 / std::max(width, 1), 0.5);
+  double placements = 1;
+  for (int placed = 0; placed < queens; ++placed) {
+    placements *= (placed + 1) * std::pow(at_peace, placed);
+  }
+  return std::max(placements, 1.0);
+}
 
 }  // namespace nqueens::core::split

@@ -24,8 +24,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 using Words = hn::ScalableTag<std::uint64_t>;
 using Plane = hn::Vec<Words>;
 
-/// In place of std::array, whose constructor is not compiled for the instruction set, and so cannot
-/// construct NEON vectors under GCC.
+/// An array of vectors. std::array will not do: its constructor is not compiled for the instruction
+/// set, and so under GCC it cannot construct NEON vectors.
 template <class T, std::size_t N>
 struct VectorArray {
   VectorArray() {}  // NOLINT(modernize-use-equals-default): = default has the same fault.

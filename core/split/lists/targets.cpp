@@ -1,3 +1,7 @@
+// A join needs its targets grouped by column set, and backtracking would find them in another
+// order. So a list is built a row at a time. A column set's placements are those of each set with
+// one column less that leave that column's square free, so they come out grouped, by filtering
+// alone. The price is a shorter list for every subset of the wanted sets.
 #include "core/split/lists/targets.hpp"
 
 namespace nqueens::core::split {

@@ -1,8 +1,7 @@
-// The targets of a join: placements on one lattice, each reduced to the diagonals that it uses.
+// What both joins read, and what they write: lists of targets, and tables of cells.
 //
-// A join needs its targets grouped by column set, and backtracking would find them in another
-// order. So the lists are built a row at a time, for every subset of the wanted sets, by filtering
-// alone. A target is one 64-bit word, and is tested against a queen with one AND.
+// A target is a placement on one lattice, reduced to the diagonals that it uses. It is one 64-bit
+// word, and is tested against a queen with one AND.
 #pragma once
 
 #include <algorithm>
@@ -46,10 +45,12 @@ class TargetFormat {
     int falling;
   };
 
-  /// The targets' numbers for the diagonals of the first square in a row of the other lattice. Each
-  /// further square adds one to both. They may lie outside 0 to diagonals() - 1.
+  /// The two diagonals through the first square in a row of the other lattice, numbered as in a
+  /// Target. Each further square of the row adds one to both. A number outside 0 to diagonals() - 1
+  /// is a diagonal that misses the targets.
   Diagonals first_diagonals_of(int board_row, const Lattice& targets) const {
-    // From the targets' square (0, 0). Both are odd, since the lattices interleave.
+    // How far the square is from the targets' square (0, 0). Both distances are odd, since the
+    // lattices interleave.
     const int down = board_row - targets.top;
     const int across = 1 - 2 * targets.column_parity;
     return {(across + down) / 2, (across - down) / 2 + lines_ - 1};
@@ -90,8 +91,7 @@ struct TargetList {
   }
 };
 
-/// Lists targets a row at a time. A column set's placements are those of each set with one column
-/// less that leave that column's square free, so they come out grouped and need no search.
+/// Makes lists of targets, and keeps its scratch memory from one to the next.
 class TargetLister {
  public:
   explicit TargetLister(Filters filters) : filters_(filters) {}
@@ -106,6 +106,34 @@ class TargetLister {
   std::array<std::vector<Mask>, kMaxHalfWidth + 1> sets_;  // that are needed, by size
   std::vector<std::int16_t> numbers_;                      // of each set among those of its size
   std::array<TargetList, 2> lists_;                        // for odd and even numbers of rows
+};
+
+/// A count of pairs, for one target set and one query set.
+///
+/// A count can pass 2^16 on the largest boards, but nearly all are below a few hundred. Cells wide
+/// enough for any count would push the table out of the cache. So a cell has 16 bits, and the rare
+/// excess goes to a list of carries. Its top bit is spare, so that a sum can be checked after it is
+/// made.
+using Cell = std::uint16_t;
+inline constexpr int kCellBits = 15;
+
+/// A row of cells is padded to a multiple of this, so the dense join can add whole vectors.
+inline constexpr int kCellsPerChunk = 16;
+
+/// How many tables one join can fill.
+inline constexpr std::size_t kMostTables = 2;
+
+/// How wide a join's counters are, and where the excess goes. Tests narrow them, so that small
+/// boards reach the code that handles an overflow.
+struct Counters {
+  int cell_bits;  ///< At most kCellBits.
+  int byte_bits;  ///< From 2 to 8. A join counts in bytes first, and then adds those to the cells.
+  std::vector<const Cell*>& carries;  ///< A cell is listed once for each 2^cell_bits it has lost.
+
+  /// Brings a cell back below 2^cell_bits.
+  void carry_from(Cell& cell) const {
+    for (; cell >> cell_bits != 0; cell -= 1 << cell_bits) carries.push_back(&cell);
+  }
 };
 
 }  // namespace nqueens::core::split

@@ -1,7 +1,7 @@
 // The sparse join's nodes as vectors, and the queues that they wait in.
 //
-// A queue has an array for each of a node's lanes (see node_format.hpp), so a vector holds the same
-// two fields of many nodes. Nodes are kept or dropped by compressing those vectors, so no branch
+// A queue has an array for each of a node's lanes (see nodes.hpp), so a vector holds the same two
+// fields of many nodes. Nodes are kept or dropped by compressing those vectors, so no branch
 // depends on any one node.
 #if defined(NQUEENS_SPLIT_NODES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef NQUEENS_SPLIT_NODES_INL
@@ -12,9 +12,10 @@
 
 #include <algorithm>
 #include <functional>
+#include <utility>
 
 #include "core/split/lists/planes-inl.hpp"
-#include "core/split/sparse/sparse_task.hpp"
+#include "core/split/sparse/nodes.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
@@ -104,7 +105,8 @@ class Selection {
     return {{_mm512_mask_compress_epi32(test.raw, chosen, hn::Iota(Lanes(), 0).raw)},
             hwy::PopCount(chosen)};
 #else
-    // By the lanes that are zero. A table of counts saves inverting those.
+    // Both tables are indexed by the mask of the lanes that are zero. Looking the count up saves
+    // inverting that mask.
     struct Tables {
       std::array<std::array<std::uint32_t, kLanes>, 1 << kLanes> orders;
       std::array<std::size_t, 1 << kLanes> counts;
@@ -128,14 +130,14 @@ class Selection {
   std::size_t count_;
 };
 
-/// A queue is worked on once it has this many nodes. With more, the queues outgrow the L1 cache.
-inline constexpr std::size_t kBatch = 192;
+/// A queue is swept once it has this many nodes. With more, the queues outgrow the L1 cache.
+inline constexpr std::size_t kNodesPerSweep = 192;
 
-/// The distance between a queue's arrays. A queue has under kBatch nodes whenever it gains more,
-/// and gains no more than the queue before it holds. So each has fewer than kBatch * (rows + 1).
-/// The rest is for padding, and spreads the arrays over the sets of the cache.
-inline constexpr std::size_t kQueueStride = kBatch * (kMostSearchedRows + 1) + 208;
-static_assert(kBatch % kLanes == 0 &&
+/// The distance between a queue's arrays. A queue has under kNodesPerSweep nodes whenever it gains
+/// more, and gains no more than the queue before it holds. So each has fewer than kNodesPerSweep *
+/// (rows + 1). The rest is for padding, and spreads the arrays over the sets of the cache.
+inline constexpr std::size_t kQueueStride = kNodesPerSweep * (kMostSearchedRows + 1) + 208;
+static_assert(kNodesPerSweep % kLanes == 0 &&
               kQueueStride * sizeof(std::uint32_t) % sizeof(CacheLine) == 0);
 
 /// kLanes nodes of this many lanes each.
@@ -147,7 +149,7 @@ struct Nodes : VectorArray<Fields, Size> {
     return nodes;
   }
 
-  /// Those that have a bit in each field of their first lanes.
+  /// The nodes that have a bit in both fields of each of their first `Tested` lanes.
   template <int Tested>
   HWY_INLINE Selection with_no_empty_field() const {
     Fields emptiest = (*this)[0];
@@ -186,6 +188,74 @@ struct NodeQueue {
     }
     end = kept;
   }
+};
+
+/// Starts the search: makes each target a node, with the squares that it leaves free. A set has too
+/// few targets to fill many vectors, so those of several sets wait here together.
+class Roots {
+ public:
+  Roots(const NodeFormat& nodes, TargetFormat targets) : nodes_(nodes), targets_(targets) {}
+
+  bool is_full() const { return count_ == kNodesPerSweep; }
+
+  /// Takes as many targets off the front of the span as there is room for.
+  void take(std::span<const Target>& targets, std::uint32_t key, Mask query_columns) {
+    const std::size_t first = count_;
+    const std::size_t count = std::min(targets.size(), kNodesPerSweep - first);
+    const int diagonals = targets_.diagonals();
+    for (std::size_t i = 0; i < count; ++i) {
+      rising_[first + i] = static_cast<Mask>(targets[i]) & all_lines(diagonals);
+      falling_[first + i] = static_cast<Mask>(targets[i] >> diagonals);
+      keys_[first + i] = key << 16 | query_columns;
+    }
+    count_ += count;
+    targets = targets.subspan(count);
+  }
+
+  /// Queues those that leave a square in every row. The nodes have `Size` lanes, and the key is in
+  /// lane `KeyLane`.
+  template <int Size, int KeyLane>
+  HWY_NOINLINE void move_to(NodeQueue& queue) {
+    const std::size_t count = std::exchange(count_, 0);
+    std::fill_n(&keys_[count], kLanes, 0);  // An empty field drops the rest of the last vector.
+    std::uint32_t* end = queue.end;
+    for (std::size_t i = 0; i < count; i += kLanes) {
+      const Fields rising = hn::LoadU(Lanes(), &rising_[i]);
+      const Fields falling = hn::LoadU(Lanes(), &falling_[i]);
+      const Fields keys = hn::LoadU(Lanes(), &keys_[i]);
+      const Fields columns = in_both_fields<0>(keys);
+      Nodes<Size> roots;
+      for (int lane = 0; lane < Size; ++lane) {
+        const Fields low = free_squares(2 * lane, rising, falling);
+        if (lane == KeyLane) {
+          roots[lane] = hn::And(hn::Or(low, each_node(0, 0xFFFF)), keys);
+        } else {
+          const Fields high = hn::ShiftLeft<16>(free_squares(2 * lane + 1, rising, falling));
+          roots[lane] = hn::And(hn::Or(low, high), columns);
+        }
+      }
+      end = roots.copy(roots.template with_no_empty_field<KeyLane + 1>(), end);
+    }
+    queue.end = end;
+  }
+
+ private:
+  HWY_INLINE Fields free_squares(int field, Fields rising, Fields falling) const {
+    const NodeFormat::RootField& row = nodes_.root_field(field);
+    const Fields attacked = hn::Or(shifted(rising, row.rising), shifted(falling, row.falling));
+    return hn::AndNot(attacked, hn::Set(Lanes(), row.open));
+  }
+
+  static HWY_INLINE Fields shifted(Fields diagonals, NodeFormat::Shift shift) {
+    return hn::Shl(hn::Shr(diagonals, hn::Set(Lanes(), shift.right)), hn::Set(Lanes(), shift.left));
+  }
+
+  const NodeFormat& nodes_;
+  TargetFormat targets_;
+  std::size_t count_ = 0;
+  std::array<std::uint32_t, kNodesPerSweep> rising_{};
+  std::array<std::uint32_t, kNodesPerSweep> falling_{};
+  std::array<std::uint32_t, kNodesPerSweep + kLanes> keys_{};  // each above its query columns
 };
 
 }  // namespace nqueens::core::split::HWY_NAMESPACE

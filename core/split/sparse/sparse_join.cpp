@@ -1,17 +1,22 @@
+// The sparse join's search. A recursion would mispredict a branch at nearly every node. Instead
+// each depth has a queue. A sweep puts one queen on each of its nodes, a vector of them at a time,
+// and adds the children that live to the next queue. A queue is swept only when it is full enough
+// to fill many vectors, until the anchors have no more targets and all are drained.
+//
+// The size of a node depends on its depth, so each depth has code of its own, in which a node stays
+// in registers. The price is the time to compile it.
 #include "core/split/sparse/sparse_join.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include "core/highway.hpp"
-#include "core/split/sparse/pair_counter.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/split/sparse/sparse_join.cpp"
 #include <hwy/foreach_target.h>
 
 #include "core/split/sparse/nodes-inl.hpp"
-#include "core/split/sparse/roots-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
@@ -27,7 +32,7 @@ class SparseKernel {
     lay_out_queues();
   }
 
-  void run() {
+  void join_all() {
     for (std::size_t first = 0; first < join_.anchors.size();) {
       if (!join_.has_room(join_.anchors[first])) {
         ++first;
@@ -46,19 +51,19 @@ class SparseKernel {
 
  private:
   /// The code for nodes of one depth, whose loops over the lanes are unrolled.
-  struct Steps {
+  struct DepthCode {
     void (Roots::*add_roots)(NodeQueue&);
     void (SparseKernel::*place_next)();
   };
 
-  static const Steps& steps_at(int depth) {
-    static constexpr auto kSteps = []<int... Index>(std::integer_sequence<int, Index...>) {
+  static const DepthCode& code_at(int depth) {
+    static constexpr auto kCode = []<int... Index>(std::integer_sequence<int, Index...>) {
       return std::array{
-          Steps{&Roots::move_to<lanes_at(Index + 1, Tables), lanes_at(Index + 1, 1) - 1>,
-                &SparseKernel::place_next<Index + 1>}...};
+          DepthCode{&Roots::move_to<lanes_at(Index + 1, Tables), lanes_at(Index + 1, 1) - 1>,
+                    &SparseKernel::place_next<Index + 1>}...};
     }
     (std::make_integer_sequence<int, kMostSearchedRows + 1 - Tables>());
-    return kSteps[depth - 1];
+    return kCode[depth - 1];
   }
 
   void lay_out_queues() {
@@ -87,16 +92,17 @@ class SparseKernel {
 
   void search_from_roots() {
     const int depth = format_.root_depth();
-    (roots_.*steps_at(depth).add_roots)(queues_[depth]);
-    search(depth, kBatch);
+    (roots_.*code_at(depth).add_roots)(queues_[depth]);
+    search(depth, kNodesPerSweep);
   }
 
-  /// Works on a queue while it has this many nodes, and on those after it as they fill up.
+  /// Sweeps a queue for as long as it has at least `least` nodes, and the queues after it as they
+  /// fill up.
   void search(int depth, std::size_t least) {
     while (queues_[depth].size() >= least) {
       if (depth >= kPulseDepth || depth == format_.root_depth()) join_.pulse();
-      (this->*steps_at(depth).place_next)();
-      if (depth > 1) search(depth - 1, kBatch);
+      (this->*code_at(depth).place_next)();
+      if (depth > 1) search(depth - 1, kNodesPerSweep);
     }
   }
 
@@ -135,7 +141,7 @@ class SparseKernel {
         add_children<Depth>(children, ends);
       });
       set_ends_after<Depth>(ends);
-      if constexpr (Depth == 1) count_last_rows(kBatch);
+      if constexpr (Depth == 1) count_last_rows(kNodesPerSweep);
     }
   }
 
@@ -193,7 +199,8 @@ class SparseKernel {
     join_.work.pairs += pairs;
   }
 
-  /// A batch of this depth takes some milliseconds at most.
+  /// The search pulses before each sweep of this depth or more. All that follows from one takes
+  /// some milliseconds at most.
   static constexpr int kPulseDepth = 6;
 
   const SparseJoin& join_;
@@ -207,9 +214,9 @@ class SparseKernel {
 
 }  // namespace
 
-void run_sparse_join(const SparseJoin& join) {
-  if (join.tables.size() == 1) return SparseKernel<1>(join).run();
-  SparseKernel<2>(join).run();
+void compiled_sparse_join(const SparseJoin& join) {
+  if (join.tables.size() == 1) return SparseKernel<1>(join).join_all();
+  SparseKernel<2>(join).join_all();
 }
 
 }  // namespace nqueens::core::split::HWY_NAMESPACE
@@ -218,10 +225,10 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace nqueens::core::split {
 
-HWY_EXPORT(run_sparse_join);
+HWY_EXPORT(compiled_sparse_join);
 
 void sparse_join(Simd simd, const SparseJoin& join) {
-  NQUEENS_DISPATCH(run_sparse_join, simd)(join);
+  NQUEENS_DISPATCH(compiled_sparse_join, simd)(join);
 }
 
 }  // namespace nqueens::core::split

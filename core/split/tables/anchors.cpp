@@ -1,3 +1,6 @@
+// The table's rows are taken from the rightmost target set to the leftmost. Each becomes an image
+// of the latest anchor that has its shape, either way round, if its queries then fit in a node's 16
+// columns. Otherwise it becomes a new anchor.
 #include "core/split/tables/anchors.hpp"
 
 #include <algorithm>
@@ -43,8 +46,8 @@ void add_rows(const ColourView& view, const TableLayout::Block& block,
 
 Mask mirrored_shape(Mask set) { return reversed(set, last_line(set) + 1); }
 
-/// How an anchor's search can fill a row, if the row's queries then lie in the columns that a node
-/// has room for.
+/// Where a row's queries lie when its target set is moved onto the anchor. Nothing if they would
+/// then leave the 16 columns that a node has.
 std::optional<ImageRow> as_image(const TableRow& row, Mask anchor, int target_parity,
                                  int query_width) {
   const int first = first_line(row.target_set);

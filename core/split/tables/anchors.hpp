@@ -13,7 +13,7 @@
 #include <span>
 #include <vector>
 
-#include "core/split/sparse/sparse_task.hpp"
+#include "core/split/sparse/sparse_join.hpp"
 #include "core/split/tables/colour_view.hpp"
 
 namespace nqueens::core::split {
@@ -29,8 +29,8 @@ class Anchors {
   Anchors(Anchors&&) = default;
   Anchors& operator=(Anchors&&) = default;
 
-  /// By their last query column, and then by descending moment. Each row of the table is in exactly
-  /// one.
+  /// The anchors, sorted by their last query column, and then by descending moment. Each row of the
+  /// table is in exactly one.
   std::span<const Anchor> all() const { return anchors_; }
 
  private:

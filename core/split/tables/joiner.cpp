@@ -1,3 +1,6 @@
+// Listing is a large part of a join's time, so every list comes through the worker's cache, and is
+// made only if the team's store lacks it. Parts that the moment bound rules out are skipped before
+// their lists are asked for.
 #include "core/split/tables/joiner.hpp"
 
 #include <algorithm>
@@ -64,7 +67,7 @@ void Joiner::join(const Siblings& siblings, Tables& tables, const Pulse& pulse) 
   join_densely(siblings, tables, pulse);
 }
 
-/// Runs a join for each placement of the pinned queens, and each part of the table. A queen is
+/// Does a join for each placement of the pinned queens, and each part of the table. A queen is
 /// pinned by closing the rest of its row.
 void Joiner::join_densely(Siblings siblings, Tables& tables, const Pulse& pulse) {
   const int pinned = strategy_.pinned_queens;

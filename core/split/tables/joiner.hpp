@@ -1,4 +1,4 @@
-// Fills one colour's tables: finds the lists that a join needs, and runs it.
+// Fills one colour's tables: finds the lists that a join needs, and calls it.
 //
 // On a large board a lattice has too many placements to list at once. So the work is cut into joins
 // whose lists have about two million: the targets by column set, and the dense join's queries by
@@ -9,10 +9,10 @@
 #include <span>
 #include <vector>
 
-#include "core/split/cache/list_cache.hpp"
 #include "core/split/dense/dense_join.hpp"
+#include "core/split/lists/list_store.hpp"
 #include "core/split/sparse/sparse_join.hpp"
-#include "core/split/tables/colour_plan.hpp"
+#include "core/split/tables/commons.hpp"
 
 namespace nqueens::core::split {
 

@@ -1,3 +1,7 @@
+// A round takes steps in order until its tables fill the memory. Its tables are then grouped, first
+// by their targets and then by their heads. The fewest heads that serve all the tables would be a
+// set cover, so they are chosen greedily: the tables vote, and those that can take the winner
+// leave.
 #include "core/split/tables/planner.hpp"
 
 #include <algorithm>
@@ -88,7 +92,7 @@ std::vector<TableGroup> group_by_head(std::vector<Candidate> left, int targets_t
     const auto takers = std::stable_partition(left.begin(), left.end(), [&](const Candidate& c) {
       return std::ranges::count(c.heads, head) == 0;
     });
-    // Groups of equal size, so that their tickets take about as long.
+    // The groups get equal sizes, so that a GPU takes about as long over each.
     const auto count = static_cast<std::size_t>(left.end() - takers);
     const std::size_t first_group = groups.size();
     const std::size_t new_groups = divide_up(count, most_tables);

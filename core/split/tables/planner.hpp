@@ -1,5 +1,5 @@
-// Plans several neighbouring units at once: which tables they need, and which of those can share
-// the work on their targets.
+// Plans several neighbouring units at once, for a GPU: which tables they need, and which of those
+// can share the work on their targets.
 //
 // Taken one at a time, every table would list, filter and pack its own targets. But a family's
 // target rows lie in only a few patterns, so hundreds of its tables have the same targets, and many
@@ -16,7 +16,7 @@
 
 namespace nqueens::core::split {
 
-/// A place in a stretch of tiles.
+/// Names one step of one tile, among some consecutive tiles.
 struct StepPlace {
   std::size_t tile = 0;
   std::size_t step = 0;
@@ -40,10 +40,12 @@ struct Round {
 Round plan_round(std::span<const Tile> tiles, StepPlace start,
                  const std::array<const ColourView*, 2>& colours, std::size_t most_cells);
 
+/// How tables may be grouped to share a head.
 struct Sharing {
   int head_queens;
   int most_tables;
-  /// Central rows make the best head, as they attack the most. This many more may serve instead.
+  /// Central rows make the best head, as they attack the most. To share a head, a table may choose
+  /// its rows from among this many more.
   int spare_rows;
 };
 
@@ -52,7 +54,7 @@ struct TableGroup {
   struct Member {
     std::size_t table;
     Lattice queries;   ///< With the head's rows first. Its top is placed against the targets'.
-    int least_moment;  ///< That its columns need.
+    int least_moment;  ///< Columns with less cannot fill its rows.
   };
 
   std::vector<Member> members;

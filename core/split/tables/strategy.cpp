@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/split/dense/tails.hpp"
-#include "core/split/sparse/sparse_task.hpp"
+#include "core/split/dense/dense_queries.hpp"
+#include "core/split/sparse/sparse_join.hpp"
 
 namespace nqueens::core::split {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 /// Lists are cut into parts of about this many placements.
 constexpr double kLongestList = 2e6;
 
-/// A queen of the head strikes out two targets in three, but cuts the tails into short runs.
+/// A queen of the head strikes out two targets in three, but cuts the tails into short groups.
 constexpr int kBestTail = 5;
 
 /// The more queens a colour has over the other, the fewer of its pairs are compatible, and the less
@@ -32,11 +32,12 @@ bool can_search(std::array<int, 2> queens) {
 }
 
 int better_target_parity(JoinKind join, int n, std::array<int, 2> queens, int colour) {
-  // A tile has only some of the odd halves, so the odd lattice has the shorter list. That is best
-  // as the targets where each is searched from, or packed anew for each join, as under heads of two
-  // queens or more.
+  // A tile has only some of the odd halves, so the odd lattice has the shorter list. The shorter
+  // list should be the targets wherever each target is costly: in the sparse join, which searches
+  // from each, and under heads of two queens or more, where they are packed anew for each join.
   if (join == JoinKind::kSparse || queens[0] >= 7) return 1;
-  // The longer list fills the vectors better, and the shorter query reads fewer planes.
+  // Otherwise the lattice with more queens makes the better targets: its longer list fills the
+  // vectors better, and the shorter query reads fewer planes.
   if (queens[0] > queens[1]) return 0;
   // On an odd board the even lattice is wider too, and packing it for every head costs too much.
   if (n % 2 == 1 && queens[0] == 6) return 1;
@@ -88,9 +89,10 @@ Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Ove
   return {join, parity, head, tables, std::min(pinned, head), sets};
 }
 
-// Fitted to the times of both joins on tables of n = 25 to 27. The logarithm of the search's time
-// over the dense join's falls in a line as the rows bunch together. It rises as query sets are left
-// out, since only the dense join saves on those.
+// Fitted to the times of both joins on tables of n = 25 to 27. The more the rows are bunched
+// together, the more moment they need, and the logarithm of the sparse join's time over the dense
+// join's falls in a straight line with that moment. It rises as query sets are left out, since only
+// the dense join saves on those. The result is where it crosses zero.
 int least_moment_to_search(int n, std::array<int, 2> queens, int target_parity, int query_sets) {
   const double share =
       query_sets / set_count(queens[1 - target_parity], half_width(n, 1 - target_parity));
@@ -112,7 +114,8 @@ double cost_of_table(int n, std::array<int, 2> queens, double column_sets, doubl
   const double crowded = static_cast<double>(queens[0] + queens[1]) / std::max(n, 1);
   double per_set = std::pow(part, 0.88) * std::pow(pairs, 0.75);
   if (faster_join(n, queens) == JoinKind::kSparse) {
-    // A search costs by its targets alone. An even board's tiles lack some queries too.
+    // A search's cost depends only on its targets. On an even board a tile lacks some query sets as
+    // well, so its share of the targets is larger than its share of the cells.
     const double targets = n % 2 == 1 ? part : std::pow(part, 0.43);
     per_set = targets * std::sqrt(pairs) * 0.166 / std::pow(crowded, 6.8);
   }

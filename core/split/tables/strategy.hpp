@@ -2,21 +2,22 @@
 //
 // No one setting suits all colours: the share of pairs that are compatible falls steeply as a
 // colour gains queens, and its lists grow. So the choices are rules, found by timing. They never
-// depend on the CPU or on a clock, which keeps the work the same from run to run.
+// depend on the CPU or on a clock, which makes a unit's work the same every time.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <optional>
 
-#include "core/split/lists/cells.hpp"
+#include "core/split/lists/targets.hpp"
 
 namespace nqueens::core::split {
 
 /// With kEither, each table takes the join that suits its rows: see least_moment_to_search.
 enum class JoinKind { kDense, kSparse, kEither };
 
-/// Lets tests and benchmarks overrule the measured choices, as far as the joins' limits allow.
+/// Lets tests and benchmarks overrule the measured choices, as far as the joins' limits allow. See
+/// Strategy and Counters for what each means.
 struct Overrides {
   std::optional<JoinKind> join = {};
   std::optional<int> target_parity = {};

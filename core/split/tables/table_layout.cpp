@@ -1,18 +1,24 @@
+// A layout is made in three stages. Every column set is replaced by its representative. The
+// representatives' target sets are sorted into 27 kinds, such that those of one kind need much the
+// same query sets. Then the kinds are grouped greedily into rectangles.
+//
+// One rectangle for everything would count many of the cells that representatives are meant to
+// save, and one for each kind would pay a join's fixed costs 27 times.
 #include "core/split/tables/table_layout.hpp"
 
 #include <algorithm>
 #include <cstddef>
 #include <tuple>
 
-#include "core/split/lists/cells.hpp"
+#include "core/split/lists/targets.hpp"
 #include "core/split/tables/moment.hpp"
 
 namespace nqueens::core::split {
 namespace {
 
-/// A join pays for each set of either side as if it had this many more cells. The CPU's dense join,
-/// with a row for each target set, timed alike from 5 to 40. A GPU packs its targets again for each
-/// rectangle.
+/// A join has a fixed cost for each target set and each query set. It is modelled as this many more
+/// sets on the other side. The CPU's dense join took the same time with any figure from 5 to 40. A
+/// GPU's figure is higher, since it packs its targets again for each rectangle.
 constexpr std::size_t kIdleSetsOnCpu = 20;
 constexpr std::size_t kIdleSetsOnGpu = 100;
 
@@ -25,7 +31,8 @@ std::vector<Mask> sets_needed(const std::vector<Mask>& kinds_by_set, Mask kinds)
   return sets;
 }
 
-/// Says how many sets some kinds need, without visiting them all.
+/// Counts the sets that some kinds need. Many sets are needed by the same kinds, so it keeps one
+/// entry for all such sets.
 class Census {
  public:
   explicit Census(const std::vector<Mask>& kinds_by_set) {
@@ -51,9 +58,8 @@ class Census {
   std::vector<Entry> entries_;
 };
 
-/// Each group of kinds makes one rectangle. They are united for as long as fewer, larger joins cost
-/// less than the needless cells they add. A join costs as much as if each side had `idle_sets`
-/// more.
+/// Groups the kinds, so that each group makes one rectangle. Two groups are united for as long as
+/// that saves more in fixed costs than it adds in needless cells.
 std::vector<Mask> group_kinds(const Census& targets, const Census& queries, std::size_t idle_sets) {
   const auto cost = [&](Mask kinds) {
     return (targets.needed_by(kinds) + idle_sets) * (queries.needed_by(kinds) + idle_sets);
@@ -180,7 +186,7 @@ void TableLayout::add_block(int n, std::vector<Mask> target_sets,
   std::size_t rows = target_sets.size();
   std::size_t row_length = query_sets.size();
   if (rows_ == Rows::kQuerySets) std::swap(rows, row_length);
-  row_length = round_up(row_length, kCellsPerStep);
+  row_length = round_up(row_length, kCellsPerChunk);
   blocks_.push_back({target_sets, target_moments, SetIndex(query_sets, query_width_), greatest,
                      cell_count_, row_length});
   cell_count_ += rows * row_length;

@@ -33,11 +33,12 @@ class TableLayout {
     std::size_t row_length;
   };
 
-  /// Which sets have a row of cells each.
+  /// Which way round a block is stored: with a row of cells for each target set, as the CPU wants,
+  /// or for each query set, as a GPU does.
   enum class Rows { kTargetSets, kQuerySets };
 
-  /// For every even half with every odd half. `is_open` says that no closed square matters to this
-  /// colour, which is what allows representatives.
+  /// Has a cell for every even half with every odd half. `is_open` says that no closed square
+  /// matters to this colour, which is what allows representatives.
   TableLayout(int n, const std::array<std::vector<Mask>, 2>& halves, int target_parity, Rows rows,
               bool is_open, const Pulse& pulse);
 
@@ -47,7 +48,7 @@ class TableLayout {
   int greatest_moment() const { return greatest_moment_; }
   std::uint32_t cell_of(Mask even_half, Mask odd_half) const;
 
-  /// By the sets' numbers in the block.
+  /// Where a cell is stored, given the numbers of its two sets within the block.
   std::size_t cell_at(const Block& block, std::size_t target_set, std::size_t query_set) const {
     return block.first_cell + (rows_ == Rows::kTargetSets
                                    ? target_set * block.row_length + query_set

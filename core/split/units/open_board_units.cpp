@@ -10,13 +10,86 @@
 // counted, with a weight. Transposing swaps rows with columns, so column sets of a higher class
 // than the rows' are left out, and those of a lower class count twice.
 #include <algorithm>
+#include <cstdint>
 #include <span>
+#include <tuple>
+#include <vector>
 
-#include "core/split/units/necklaces.hpp"
+#include "core/bits.hpp"
 #include "core/split/units/units.hpp"
 
 namespace nqueens::core::split {
 namespace {
+
+/// Halves seen as rings of beads. A necklace is a half up to rotation; a class is one up to
+/// reflection as well, and, where the two colours are interchangeable, up to complement.
+///
+/// A chain rotates its halves, and a mirror reflects them, so these name the chains that need
+/// counting only once. The unit list asks for the least rotation of each half many times, so that
+/// is tabulated, in six bytes for each of at most 65,536 halves.
+class Necklaces {
+ public:
+  explicit Necklaces(int width) : width_(width), facts_(line_bit(width)) {
+    for (Mask half = 0; half <= all_lines(width); ++half) {
+      Facts& facts = facts_[half];
+      facts.mirrored = static_cast<std::uint16_t>(reversed(half, width));
+      facts.least = static_cast<std::uint16_t>(half);
+      for (facts.period = 1; facts.period < width; ++facts.period) {
+        const Mask image = rotated(half, facts.period);
+        if (image == half) break;
+        if (image >= facts.least) continue;
+        facts.least = static_cast<std::uint16_t>(image);
+        facts.places_to_least = facts.period;
+      }
+    }
+  }
+
+  /// Each line moves down by `places`, from 0 to the width, and the lowest go round to the top.
+  Mask rotated(Mask half, int places) const {
+    return (half | half << width_) >> places & all_lines(width_);
+  }
+  Mask mirrored(Mask half) const { return facts_[half].mirrored; }
+  Mask complement(Mask half) const { return half ^ all_lines(width_); }
+
+  Mask least_rotation(Mask half) const { return facts_[half].least; }
+  int places_to_least(Mask half) const { return facts_[half].places_to_least; }
+
+  /// The fewest places, at least one, that rotate the half into itself.
+  int period(Mask half) const { return facts_[half].period; }
+
+  /// The least half of its class.
+  Mask class_of(Mask half, bool with_complement) const {
+    const auto either_way_round = [&](Mask ring) {
+      return std::min(least_rotation(ring), least_rotation(mirrored(ring)));
+    };
+    return std::min(either_way_round(half),
+                    either_way_round(with_complement ? complement(half) : half));
+  }
+
+  /// The halves with this many lines, by class, then by necklace, then by value.
+  std::vector<Mask> sorted_halves(int lines, bool with_complement) const {
+    std::vector<Mask> halves;
+    for (Mask half = 0; half <= all_lines(width_); ++half) {
+      if (std::popcount(half) == lines) halves.push_back(half);
+    }
+    const auto key = [&](Mask half) {
+      return std::tuple(class_of(half, with_complement), least_rotation(half), half);
+    };
+    std::sort(halves.begin(), halves.end(), [&](Mask a, Mask b) { return key(a) < key(b); });
+    return halves;
+  }
+
+ private:
+  struct Facts {
+    std::uint16_t mirrored;
+    std::uint16_t least;
+    std::uint8_t places_to_least;
+    std::uint8_t period;
+  };
+
+  int width_;
+  std::vector<Facts> facts_;
+};
 
 class OpenBoardUnits : public UnitList {
  public:
@@ -112,14 +185,19 @@ class OpenBoardUnits : public UnitList {
                  odd_halves);
   }
 
+  /// Whether both colours have n / 2 queens.
   bool is_balanced(int odd_queens) const { return 4 * odd_queens == n_; }
+
+  /// Whether transposing cuts off halves of this parity. An odd board's even halves are wider than
+  /// its odd rows, and so cannot be ranked against them.
   bool is_cut(int parity) const { return parity == 1 || !is_odd_; }
+
   Mask class_of(Mask half) const {
     return rings_[1].class_of(half, is_balanced(std::popcount(half)));
   }
 
-  /// The even or odd halves, of rows or columns, that go with these odd rows. Where transposing
-  /// applies, which is_cut says, those of a higher class than the rows' are cut off.
+  /// The even or odd halves, of rows or columns, that are counted with these odd rows. Those of a
+  /// higher class than the rows' are cut off, and left to their transposes.
   std::span<const Mask> within_cut(Mask odd_rows, int parity) const {
     const std::vector<Mask>& all = halves_[std::popcount(odd_rows)][parity];
     return {all.begin(), std::partition_point(all.begin(), all.end(), [&](Mask half) {
@@ -127,21 +205,23 @@ class OpenBoardUnits : public UnitList {
             })};
   }
 
-  /// Moving rows from top to bottom for ever runs through a cycle of starts. This gives the least
-  /// of them, which serves as the name of the cycle.
+  /// Names a chain, whichever of its row sets it starts from. Moving the top row to the bottom
+  /// again and again goes round a cycle of starts, and the name is the least of them.
   Start cycle_of(Start start) const {
     const Mask odd = rings_[1].least_rotation(start.odd);
-    // The rings' widths differ by one, so every rotation of one meets every rotation of the other.
+    // On an odd board the halves' widths differ by one, so the cycle pairs every rotation of one
+    // half with every rotation of the other.
     if (is_odd_) return {odd, rings_[0].least_rotation(start.even)};
     Mask even = all_lines(kMaxHalfWidth);
-    for (int steps = rings_[1].steps_to_least(start.odd); steps < std::max(n_ / 2, 1);
-         steps += rings_[1].period(start.odd)) {
-      even = std::min(even, rings_[0].rotated(start.even, steps));
+    for (int places = rings_[1].places_to_least(start.odd); places < std::max(n_ / 2, 1);
+         places += rings_[1].period(start.odd)) {
+      even = std::min(even, rings_[0].rotated(start.even, places));
     }
     return {odd, even};
   }
 
-  /// How many different cycles the mirrors make of this one, or 0 if another stands for them.
+  /// How many different chains the mirrors make of this one, itself included. It is 0 if one of the
+  /// others is counted in its place.
   int count_images(Start start) const {
     const auto down_one = [&](Mask half) { return is_odd_ ? half : rings_[1].rotated(half, 1); };
     std::array<Start, 8> images{start};

@@ -55,7 +55,9 @@ struct RowSet {
 /// The even or the odd half of a column set.
 struct HalfSet {
   Mask columns = 0;
-  bool ties = true;  ///< Transposing a cell that has this half gives another cell that is counted.
+  /// Whether the half has the same rank as the rows. The transpose of a cell with such a half is
+  /// counted too, in this unit or another. On a constrained board every half ties.
+  bool ties = true;
 
   auto operator<=>(const HalfSet&) const = default;
 };
@@ -64,7 +66,7 @@ struct HalfSet {
 struct ColumnSets {
   std::array<std::vector<HalfSet>, 2> halves;
 
-  /// A cell stands for its transpose too, unless that is counted itself.
+  /// 2 if the cell also stands for its transpose, and 1 if the transpose is counted itself.
   static int weight(HalfSet even, HalfSet odd) { return even.ties || odd.ties ? 1 : 2; }
 
   auto operator<=>(const ColumnSets&) const = default;
@@ -72,6 +74,7 @@ struct ColumnSets {
 
 /// A unit: every cell of some row sets and some column sets.
 struct Tile {
+  /// One of the row sets, which are counted in order.
   struct Step {
     RowSet row_set;  ///< The first colour's.
     int weight = 1;  ///< How many row sets it stands for, by symmetry.

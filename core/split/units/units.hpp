@@ -1,5 +1,5 @@
-// The numbered list of tiles for a board. docs/split-units.md specifies it, and checkpoints depend
-// on every detail.
+// The numbered list of tiles for a board. docs/units.md specifies it, and checkpoints depend on
+// every detail.
 //
 // The list is too long to store, at 41 million units for n = 32. It is kept as families of units
 // that have the same column sets, and a unit's rows are worked out from its place in its family.
@@ -19,12 +19,12 @@ namespace nqueens::core::split {
 /// Consecutive units that have the same column sets.
 struct Family {
   int odd_queens;  ///< The first colour's, in odd columns. The even columns have n % 2 more.
-  Mask odd_rows;   ///< On the open board, the rows of those queens where each unit starts.
+  Mask odd_rows;   ///< On the open board, those queens' rows in each unit's first step.
   int part;        ///< Which of the `parts` ranges of odd halves.
   int parts;
   UnitId units;
-  double steps;  ///< Of a typical unit.
-  double column_sets;
+  double steps;        ///< Of a typical unit.
+  double column_sets;  ///< How many each unit has, roughly.
 };
 
 class UnitList {
@@ -39,7 +39,8 @@ class UnitList {
   virtual StepsAt steps(const Family& family) const = 0;
 
  protected:
-  /// Adds a family for each part of this many odd halves.
+  /// Adds `whole`, which has this many odd halves. If they are too many, it is cut into parts, a
+  /// family each.
   void add_families(Family whole, std::size_t odd_halves);
 
   /// Cuts `odd_halves` down to the family's part.
@@ -51,10 +52,7 @@ class UnitList {
 
 std::unique_ptr<UnitList> units_of(const Board& board);
 
-/// Chains of row sets, cut by all eight symmetries.
+/// The list of a board with no closed square: chains of row sets, with all eight symmetries used.
 std::unique_ptr<UnitList> open_board_units(int n);
-
-/// Every row set that the board allows, with no symmetry.
-std::unique_ptr<UnitList> constrained_board_units(const Board& board);
 
 }  // namespace nqueens::core::split

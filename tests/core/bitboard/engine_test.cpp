@@ -5,10 +5,10 @@
 #include <numeric>
 #include <vector>
 
-#include "core/bitboard/kernels.hpp"
+#include "core/bitboard/tree.hpp"
 #include "core/engines/engines.hpp"
 #include "core/published.hpp"
-#include "core/search/forward_check.hpp"
+#include "core/search/reference.hpp"
 #include "tests/core/known_boards.hpp"
 #include "tests/core/support.hpp"
 

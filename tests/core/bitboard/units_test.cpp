@@ -16,7 +16,7 @@ using Fingerprint = std::pair<UnitId, std::uint64_t>;
 /// The number of units, and a hash of every unit's queens and weight, in order.
 Fingerprint fingerprint(const Board& board) {
   const Tree tree(board);
-  const Units units(tree, {});
+  const Units units(tree, true, std::nullopt);
   std::uint64_t hash = 0;
   const auto add = [&](int value) { hash = hash * 1000003 + value; };
   for (UnitId id = 0; id < units.size(); ++id) {
@@ -28,7 +28,7 @@ Fingerprint fingerprint(const Board& board) {
   return {units.size(), hash};
 }
 
-// Checkpoints depend on these lists. The figures come from the Python in docs/bitboard-units.md.
+// Checkpoints depend on these lists. The figures come from the Python in docs/units.md.
 
 TEST(BitboardUnits, ArePinnedOnEmptyBoards) {
   EXPECT_EQ(make_bitboard_engine(Board(8))->unit_list(), "bitboard-1");
@@ -69,7 +69,7 @@ TEST(BitboardUnits, ArePinnedOnConstrainedBoards) {
 TEST(BitboardUnits, WeightsAddUpToEveryPlacementOfTwoRows) {
   for (int n = 3; n <= kMaxSize; ++n) {
     const Tree tree{Board(n)};
-    const Units units(tree, {.split_depth = 2});
+    const Units units(tree, true, 2);
     int placements = 0;
     for (UnitId id = 0; id < units.size(); ++id) placements += units.at(id).weight;
     EXPECT_EQ(placements, (n - 1) * (n - 2)) << "n = " << n;
@@ -85,7 +85,7 @@ TEST(BitboardUnits, RefuseWhatIsOutOfRange) {
   EXPECT_THROW(make_bitboard_engine(Board(8), {.split_depth = -1}), std::invalid_argument);
   EXPECT_THROW(make_bitboard_engine(Board(32), {.split_depth = 6}), std::invalid_argument);
   const Tree tree{Board(8)};
-  EXPECT_THROW(Units(tree, {}).at(21), std::out_of_range);
+  EXPECT_THROW(Units(tree, true, std::nullopt).at(21), std::out_of_range);
 }
 
 }  // namespace

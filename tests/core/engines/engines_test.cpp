@@ -140,13 +140,13 @@ TEST_P(EveryEngine, RunsEachUnitOnceAndGivesItACost) {
     const auto engine = make_engine(GetParam(), board);
     std::vector<UnitId> units(engine->unit_count());
     std::iota(units.begin(), units.end(), 0);
-    std::vector<UnitId> run;
+    std::vector<UnitId> ordered;
     for (const UnitId unit : units) {
-      run.push_back(engine->unit_at(unit));
+      ordered.push_back(engine->unit_at(unit));
       EXPECT_TRUE(engine->cost(unit) > 0 && std::isfinite(engine->cost(unit)));
     }
-    std::ranges::sort(run);
-    EXPECT_EQ(run, units);
+    std::ranges::sort(ordered);
+    EXPECT_EQ(ordered, units);
   }
 }
 

@@ -1,4 +1,4 @@
-// Units that would run for years must poll, and must be fit to go on after being abandoned.
+// Units that would take years must poll, and must be fit to go on after being abandoned.
 #include <gtest/gtest.h>
 
 #include <vector>

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "core/search/forward_check.hpp"
+#include "core/search/reference.hpp"
 #include "tests/core/known_boards.hpp"
 #include "tests/core/support.hpp"
 

@@ -133,7 +133,7 @@ TEST(Symmetric, ListsLargeBoardsWholeAndInOrder) {
   }
 }
 
-// Checkpoints depend on the lists. The figures come from the Python in docs/search-units.md.
+// Checkpoints depend on the lists. The figures come from the Python in docs/units.md.
 TEST(Symmetric, UnitsArePinned) {
   const auto units = [](int n, Turn turn) {
     return make_turn_engine(Board(n), turn)->unit_count();

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "core/bitboard/engine.hpp"
-#include "core/search/tightest_engine.hpp"
 #include "tests/core/known_boards.hpp"
 #include "tests/core/support.hpp"
 
@@ -41,7 +40,7 @@ TEST(Tightest, CountsTheBlockedInstances) {
   }
 }
 
-TEST(Tightest, CountsHopelessBoardsWithoutAStep) {
+TEST(Tightest, CountsHopelessBoardsWithoutASearch) {
   for (const Board& board : subtly_hopeless_boards()) {
     const auto engine = make_tightest_engine(board);
     const auto worker = engine->worker({.count_nodes = true});
@@ -54,10 +53,10 @@ TEST(Tightest, LeavesABranchThatThePresolveFindsHopeless) {
   // The search is given these as they are. Without its own presolves it would take years.
   for (const Board& board : subtly_hopeless_boards()) {
     int polls = 0;
-    const Poll at_most_a_million_steps = [&](double) {
+    const Poll at_most_a_million_nodes = [&](double) {
       if (++polls > 64) throw std::runtime_error("still searching");
     };
-    Pacer pacer(at_most_a_million_steps);
+    Pacer pacer(at_most_a_million_nodes);
     EXPECT_EQ(search_tightest_first(best_simd(), Position(board), 1, pacer).solutions, 0);
   }
 }
@@ -69,7 +68,7 @@ TEST(Tightest, LosesNothingByPresolvingLongBranches) {
     Pacer pacer(none);
     EXPECT_EQ(search_tightest_first(best_simd(), Position(board), kAll, pacer).solutions,
               total(*make_bitboard_engine(board)));
-    EXPECT_GT(pacer.steps(), 50000);
+    EXPECT_GT(pacer.nodes(), 50000);
   }
 }
 
@@ -84,8 +83,8 @@ TEST(Tightest, ReportsRoughlyHowFarItIs) {
   }
 }
 
-// Checkpoints depend on the list. These figures come from the Python in docs/search-units.md, and
-// tests/docs/search_units_test.py compares smaller lists with it unit by unit.
+// Checkpoints depend on the list. These figures come from the Python in docs/units.md, and
+// tests/docs/units_test.py compares smaller lists with it unit by unit.
 TEST(Tightest, UnitsArePinned) {
   const auto units = [](int n, int share_open) {
     const auto is_open = [&](int r, int c) {

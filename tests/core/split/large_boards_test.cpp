@@ -1,4 +1,4 @@
-// Whole runs cannot reach the large boards, so their production path is tested in pieces.
+// Whole counts cannot reach the large boards, so their production path is tested in pieces.
 #include <gtest/gtest.h>
 
 #include <map>

@@ -1,4 +1,4 @@
-#include "core/split/cache/list_cache.hpp"
+#include "core/split/lists/list_store.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,19 +1,23 @@
-// The kernel in vector lanes. The scalar search spends its time on mispredicted branches, since
-// nothing tells how many moves a node will have. Giving each lane a subtree of its own would need a
-// stack for each. Instead, each depth keeps a queue of open nodes. A step takes the lowest untried
-// square in every lane, compresses the children that have a move into the next queue, and
-// compresses the unfinished parents back. No branch depends on a single node.
+// The bitboard engine's two kernels: one in vector lanes, and at the end a plain recursion.
 //
-// The price is that every node goes through memory. The queues are bounded, and take under a
-// megabyte in all.
+// The recursion spends its time on mispredicted branches, since nothing tells how many moves a node
+// will have. Giving each lane a subtree of its own would need a stack for each. Instead, each depth
+// keeps a queue of open nodes. A sweep takes the lowest untried square in every lane, compresses
+// the children that have a move into the next queue, and compresses the unfinished parents back. No
+// branch depends on a single node, and with AVX2 it is over ten times as fast.
+//
+// The price is that every node goes through memory, in queues of under a megabyte in all. With one
+// lane those are pure overhead, so a CPU without vectors gets the recursion. Each is tested against
+// the other.
 #include <algorithm>
 #include <memory>
 
-#include "core/bitboard/kernels.hpp"
+#include "core/bitboard/tree.hpp"
 #include "core/highway.hpp"
+#include "core/search/pacer.hpp"
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "core/bitboard/lanes.cpp"
+#define HWY_TARGET_INCLUDE "core/bitboard/kernels.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -42,9 +46,9 @@ class LaneSearch {
     sizes_[root.depth] = tree.moves(root) != 0 ? 1 : 0;
   }
 
-  /// Works on the deepest queue that holds a full sweep's nodes, which bounds them all. Only the
-  /// shallowest queue, which nothing will refill, is advanced in smaller sweeps.
-  void run(const Poll& poll, Visited& visited) {
+  /// Always sweeps the deepest queue that holds a full sweep's nodes, so no queue grows past two
+  /// sweeps' worth. Only the shallowest queue, which nothing will refill, gets smaller sweeps.
+  void search(const Poll& poll, Visited& visited) {
     const int last = tree_.height() - 1;
     std::uint64_t sweeps = 0;
     for (int shallowest = root_depth_, depth = root_depth_; shallowest < last;) {
@@ -68,7 +72,8 @@ class LaneSearch {
   using Tag = hn::ScalableTag<Lane>;
   using Vector = hn::Vec<Tag>;
 
-  /// Too few waiting nodes for a sweep, the children of one sweep, and room to store a vector.
+  /// One member of every node in a queue. It has room for the nodes that wait, which are fewer than
+  /// a sweep takes, for the children of one sweep, and for one more vector to be stored.
   using Field = std::array<Lane, 2 * kNodesPerSweep + hn::MaxLanes(Tag())>;
 
   struct Queue {
@@ -128,7 +133,7 @@ class LaneSearch {
     const Vector zero = hn::Zero(Tag());
     const std::size_t end = sizes_[depth];
     const std::size_t begin = end - std::min(end, kNodesPerSweep);
-    // Fills up the last vector with nodes that have no move, and no column for a child's.
+    // Pads the last vector with nodes that have no move and no free column, so they make no child.
     store({zero, zero, zero, zero}, queue, end);
 
     std::size_t size = begin;
@@ -153,7 +158,7 @@ class LaneSearch {
     sizes_[last] = 0;
   }
 
-  /// At each depth, the share of the moves found so far that have been made.
+  /// The product, over the depths, of the share of the moves found there that have been made.
   double share_done() const {
     double done = 1;
     for (int depth = root_depth_; depth < tree_.height(); ++depth) {
@@ -169,7 +174,7 @@ class LaneSearch {
   int root_depth_;
   std::array<std::size_t, kMaxSize> sizes_{};
   std::array<std::uint64_t, kMaxSize> moves_made_{};
-  std::array<Queue, kMaxSize> queues_;  // Not cleared: that would outlast a small unit.
+  std::array<Queue, kMaxSize> queues_;  // Clearing would take longer than a small unit.
 };
 
 static_assert(sizeof(LaneSearch<std::uint64_t>) <= kLanesBytes);
@@ -178,9 +183,9 @@ static_assert(sizeof(LaneSearch<std::uint64_t>) <= kLanesBytes);
 
 void search(const Tree& tree, const Node& root, const Poll& poll, Visited& visited) {
   if (tree.is_top_down()) {
-    std::make_unique<LaneSearch<std::uint32_t>>(tree, root)->run(poll, visited);
+    std::make_unique<LaneSearch<std::uint32_t>>(tree, root)->search(poll, visited);
   } else {
-    std::make_unique<LaneSearch<std::uint64_t>>(tree, root)->run(poll, visited);
+    std::make_unique<LaneSearch<std::uint64_t>>(tree, root)->search(poll, visited);
   }
 }
 
@@ -189,6 +194,29 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace nqueens::core::bitboard {
+namespace {
+
+std::uint64_t solutions_from(const Tree& tree, const Node& node, Pacer& pacer) {
+  pacer.count_node();
+  if (node.depth == tree.height()) return 1;
+  std::uint64_t solutions = 0;
+  for (Mask moves = tree.moves(node); moves != 0; moves = without_first(moves)) {
+    solutions += solutions_from(tree, tree.child(node, first_line(moves)), pacer);
+  }
+  return solutions;
+}
+
+}  // namespace
+
+void search_scalar(const Tree& tree, const Node& root, const Poll& poll, Visited& visited) {
+  Pacer pacer(poll);
+  const Mask moves = tree.moves(root);
+  for (Mask left = moves; left != 0; left = without_first(left)) {
+    pacer.reach(std::popcount(moves ^ left), std::popcount(moves));
+    visited.solutions += solutions_from(tree, tree.child(root, first_line(left)), pacer);
+  }
+  visited.nodes += pacer.nodes();
+}
 
 HWY_EXPORT(search);
 
