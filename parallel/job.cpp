@@ -9,7 +9,8 @@ namespace {
 // Below this size one thread is done in about a millisecond, which is what oneTBB takes to start.
 constexpr int kSmallestSizeForThreads = 12;
 
-// From this size the check of the vector code is lost in the time of the count itself.
+// The vector code is checked before counts of this size and up, where its few milliseconds do not
+// show.
 constexpr int kSmallestSizeToCheckSimd = 19;
 
 }  // namespace

@@ -1,4 +1,7 @@
 // A count as a user asks for it, and what a machine checks before it starts on one.
+//
+// The command, the libraries and MPI's leader each make a Job, and from there on share all their
+// code. So a rule about what may be counted, or recorded, holds for all of them alike.
 #pragma once
 
 #include <filesystem>

@@ -60,6 +60,7 @@ void require_split(const Job& job, const Checkpoint* recorded) {
   }
 }
 
+/// The presolved board, unless the units' numbers must mean the same elsewhere or later.
 core::Board board_to_count(const Job& job) {
   // The reference engine is there to check the rest, the presolve included.
   if (!job.checkpoint.empty() || job.engine == EngineKind::kReference) return job.board;

@@ -1,4 +1,5 @@
-// The options of the commands that read checkpoints.
+// The options of the commands that read checkpoints. `status`, `merge` and `verify` take any number
+// of one job's files, and work on their union as if it were one file.
 #pragma once
 
 #include <filesystem>

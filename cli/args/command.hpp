@@ -1,4 +1,6 @@
-// A command describes itself as plain data, and gets back what the user typed as text. Only
+// From the words of a command line to a command and its arguments.
+//
+// A command describes itself as plain data, and gets back what the user typed as text. So only
 // parser.cpp sees CLI11, which costs ten seconds of compiling in every file that includes it.
 #pragma once
 
@@ -17,8 +19,8 @@ struct Option {
   std::string_view alias{};  ///< The short form, as in "-t".
   bool repeatable = false;
 
-  /// The value may be left out, and then reads as "". So that the next word is never taken for it,
-  /// it is given only as in "--name=VALUE".
+  /// The value is optional, and reads as "" if it is left out. It must be joined on, as in
+  /// "--gpu=0,2", or "--gpu 26" would take the board's size for a device.
   bool needs_equals = false;
 
   bool is_positional() const { return !name.starts_with('-'); }
@@ -58,5 +60,22 @@ struct Command {
   /// Returns the exit status, or throws: run_program() turns an exception into a status.
   int (*run)(const Arguments& arguments);
 };
+
+struct Program {
+  std::string_view name;
+  std::string_view summary;
+  std::vector<Command> commands;  ///< The first runs when the command line names none.
+  std::string_view examples;
+};
+
+/// A command to run or, for --help and --version, no command and a reply to print.
+struct Request {
+  const Command* command = nullptr;
+  Arguments arguments{};
+  std::string reply{};
+};
+
+/// `words` leaves out the program's name. Throws std::invalid_argument if they make no sense.
+Request parse_command_line(const Program& program, std::vector<std::string> words);
 
 }  // namespace nqueens::cli

@@ -1,4 +1,5 @@
-// Numbers on the command line are decimal digits and nothing else, and are never clamped.
+// Numbers on the command line are digits and nothing else. One that is out of range is refused, not
+// clamped, since a count of another board would look like an answer.
 #pragma once
 
 #include <cstdint>

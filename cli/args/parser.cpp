@@ -1,6 +1,6 @@
 // Hands a program's description to CLI11, a subcommand for each command. Values stay text here:
 // CLI11's own conversions would take "0x10" and "010" for numbers, so numbers.cpp reads them.
-#include "cli/args/parser.hpp"
+#include "cli/args/command.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -9,15 +9,16 @@
 #include <algorithm>
 #include <cctype>
 #include <stdexcept>
+#include <utility>
 
 #include "cli/terminal/output.hpp"
 
 namespace nqueens::cli {
 namespace {
 
-// CLI11 gives some words a meaning of its own: "[a,b]" is a list, "++" ends a subcommand, and
-// "--board=" takes the next word. So every word that holds a value is handed over with this mark at
-// its end, which hides all those patterns. No real argument can contain it.
+// Every word that holds a value goes to CLI11 with this mark at its end, so that it comes back as
+// it was typed. Otherwise CLI11 would read "[a,b]" as a list, end a subcommand at "++", and give
+// "--board=" the next word. No real argument can contain the mark.
 constexpr char kValueMark = '\0';
 
 std::string marked(const std::string& word) {
@@ -104,17 +105,39 @@ void expand_short_forms(const Program& program, std::vector<std::string>& words)
   names.reserve(program.commands.size());
   for (const Command& command : program.commands) names.push_back(command.name);
   if (first == "--version" || std::count(names.begin(), names.end(), first) != 0) return;
-  if (names.size() > 1) {
-    if (first == "--help" || first == "-h") return;
-    if (std::isalpha(static_cast<unsigned char>(first[0])) != 0) {
-      throw std::invalid_argument(fmt::format("{} is neither a board size nor a command ({})",
-                                              quote(first), fmt::join(names, ", ")));
-    }
+  if (first == "--help" || first == "-h") return;
+  if (std::isalpha(static_cast<unsigned char>(first[0])) != 0) {
+    throw std::invalid_argument(fmt::format("{} is neither a board size nor a command ({})",
+                                            quote(first), fmt::join(names, ", ")));
   }
   words.emplace(words.begin(), names.front());
 }
 
 }  // namespace
+
+void Arguments::add(const Option& option, std::string value) {
+  values_[option.name].push_back(std::move(value));
+}
+
+bool Arguments::has(const Option& option) const { return values_.contains(option.name); }
+
+std::optional<std::string> Arguments::value(const Option& option) const {
+  if (!has(option)) return std::nullopt;
+  return values_.at(option.name).back();
+}
+
+std::vector<std::string> Arguments::values(const Option& option) const {
+  return has(option) ? values_.at(option.name) : std::vector<std::string>{};
+}
+
+void Arguments::refuse_together(const Option& option, const std::vector<Option>& others) const {
+  for (const Option& other : others) {
+    if (has(option) && has(other)) {
+      throw std::invalid_argument(
+          fmt::format("{} cannot be used with {}", option.name, other.name));
+    }
+  }
+}
 
 Request parse_command_line(const Program& program, std::vector<std::string> words) {
   CLI::App app(std::string(program.summary), std::string(program.name));

@@ -1,11 +1,11 @@
-#include "cli/commands/answer.hpp"
-
+// The line that `count`, `resume` and `merge` print for a finished job, as text or as JSON.
 #include <fmt/format.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "cli/args/job_options.hpp"
+#include "cli/commands/count.hpp"
 #include "cli/terminal/output.hpp"
 
 namespace nqueens::cli {

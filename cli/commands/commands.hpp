@@ -1,7 +1,14 @@
-// The subcommands. Each is defined in the file of its name, and listed in cli/main.cpp.
+// The subcommands. Each is defined in the file of its name, and listed in cli/main.cpp. A
+// command reads its options, calls parallel/ or core/, and prints. None of them counts by itself.
 #pragma once
 
+#include <functional>
+#include <optional>
+#include <string>
+
 #include "cli/args/command.hpp"
+#include "core/board.hpp"
+#include "core/count.hpp"
 
 namespace nqueens::cli {
 
@@ -14,5 +21,11 @@ Command merge_command();
 Command verify_command();
 Command selftest_command();
 Command info_command();
+
+using BoardCounter = std::function<core::Count(const core::Board&)>;
+
+/// The core of `selftest`. Checks a way of counting against the published values for n = 0 to
+/// `largest`, and on boards with a fixed queen. Describes the first count that is wrong.
+std::optional<std::string> first_wrong_count(const BoardCounter& count, int largest);
 
 }  // namespace nqueens::cli

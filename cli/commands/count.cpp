@@ -1,4 +1,8 @@
-// nqueens count: the number of solutions. The counting goes on in parallel/count.cpp.
+// nqueens count: the number of solutions.
+//
+// The counting goes on in parallel/count.cpp. This is what a person at a terminal needs around it:
+// progress, advice when a count turns out to be long, and after Ctrl-C the truth about what is
+// saved.
 #include "cli/commands/count.hpp"
 
 #include <fmt/format.h>
@@ -6,7 +10,6 @@
 #include <algorithm>
 
 #include "cli/args/job_options.hpp"
-#include "cli/commands/answer.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/terminal/output.hpp"
 #include "cli/terminal/progress_line.hpp"
@@ -36,7 +39,7 @@ bool is_long_count(const Progress& progress) {
          progress.seconds + *progress.seconds_left > kLongSeconds;
 }
 
-/// Tells of the options that a long count would gain by.
+/// Suggests --checkpoint and --gpu, where they would help.
 void note_hints(const parallel::Job& job, double seconds_left) {
   if (job.checkpoint.empty()) {
     note(fmt::format(

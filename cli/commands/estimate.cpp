@@ -7,8 +7,8 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/args/job_options.hpp"
-#include "cli/commands/answer.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/commands/count.hpp"
 #include "cli/terminal/output.hpp"
 #include "cli/terminal/quantities.hpp"
 #include "cli/terminal/signals.hpp"

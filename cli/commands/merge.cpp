@@ -1,8 +1,11 @@
 // nqueens merge: the total of a job's checkpoints, once every unit is there.
+//
+// The counts are checked before -o writes anything, so a conflict or a total that is known to be
+// wrong never spreads to another file. Missing units are no fault: that copy can be resumed.
 #include "cli/args/checkpoint_options.hpp"
 #include "cli/args/job_options.hpp"
-#include "cli/commands/answer.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/commands/count.hpp"
 #include "cli/terminal/output.hpp"
 #include "cli/terminal/signals.hpp"
 #include "parallel/checkpoint/copy.hpp"

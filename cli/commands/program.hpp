@@ -1,7 +1,10 @@
 // From the words of a command line to an exit status.
+//
+// A command reports trouble by throwing. Only here does an exception become a line on stderr and a
+// status, so every command fails in the same way.
 #pragma once
 
-#include "cli/args/parser.hpp"
+#include "cli/args/command.hpp"
 
 namespace nqueens::cli {
 

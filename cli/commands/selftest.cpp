@@ -1,7 +1,7 @@
-// nqueens selftest: whether this build counts right on this CPU, by every engine and instruction
-// set.
-#include "cli/commands/selftest.hpp"
-
+// nqueens selftest: whether this build counts right on this CPU.
+//
+// A compiler or a CPU can break one kernel and leave the rest sound. So every engine counts small
+// boards with every instruction set, and each total is compared with the published one.
 #include <fmt/format.h>
 
 #include <stdexcept>

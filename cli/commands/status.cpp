@@ -1,4 +1,7 @@
-// nqueens status: what checkpoints hold. It takes no lock, so a run may be writing to them.
+// nqueens status: what checkpoints hold, as text or as JSON.
+//
+// It takes no lock, so it can watch a count that is under way. It also describes files whose counts
+// cannot all be right, since that is when it is needed most, but then gives no total and fails.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -53,7 +56,8 @@ struct Status {
 };
 
 Status read_status(const Arguments& arguments) {
-  // Before reading, or a count that ends in between would look stopped and unfinished.
+  // Writers are looked for first. The other way round, a count that ended between the two looks
+  // would seem to have stopped unfinished.
   std::vector<std::string> files_in_use;
   bool is_known = true;
   for (const std::filesystem::path& file : input_files(arguments)) {

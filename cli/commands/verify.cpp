@@ -26,7 +26,8 @@ namespace {
 
 constexpr std::uint64_t kDefaultSample = 20;
 
-// The checker is far slower than a count, so past this it is better to count the units again.
+// A repair recounts a wrong run's other units only if that takes less than this. The checker is far
+// slower than a count, so beyond that it is better to drop them, and resume.
 constexpr double kFollowUpSeconds = 60;
 
 constexpr Option kSample{"--sample", "K|all", "How many units to recount (default: 20)"};

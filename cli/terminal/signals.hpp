@@ -14,9 +14,9 @@ struct Interrupted : std::runtime_error {
   int signal;
 };
 
-/// Runs a task that throws nqueens::Cancelled when asked to stop, and throws Interrupted, with the
-/// message that `explain` gives afterwards, if a signal came. One that was being ignored, as under
-/// nohup, still is.
+/// Calls a task that throws nqueens::Cancelled when asked to stop. If a signal came, this throws
+/// Interrupted once the task has ended, with the message that `explain` then gives. A signal that
+/// was being ignored, as under nohup, stays ignored.
 void run_interruptibly(const std::function<void(const std::stop_token&)>& task,
                        const std::function<std::string()>& explain = {});
 

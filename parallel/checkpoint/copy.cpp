@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
                               " holds something that would be lost; write to another file");
 }
 
-/// Locks the file, so that no run is still adding to it. Leaves `file` empty if there is none.
+/// Locks the output, so that no count adds to it while it is being replaced. Leaves `file` empty if
+/// there is none.
 void lock_output(std::optional<LockedFile>& file, const fs::path& output,
                  const std::vector<fs::path>& inputs) {
   if (!fs::is_directory(fs::absolute(output).parent_path())) {

@@ -1,7 +1,7 @@
 // Writes a checkpoint whole, as `merge -o` and `verify --repair` do.
 //
-// One mistyped file name could replace days of work, so the copy takes the place only of an empty
-// file, or of a checkpoint of the same job all of whose counts the copy has too.
+// One mistyped file name could replace days of work. So the copy replaces a file only if nothing is
+// lost by it: the file is empty, or it is of the same job and the copy has all its counts too.
 #pragma once
 
 #include <filesystem>

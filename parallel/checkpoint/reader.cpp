@@ -115,7 +115,8 @@ class Parser {
   std::size_t line_number_ = 0;
 };
 
-/// A fault of the disk is a failure. Any other error means that the wrong file was named.
+/// A fault of the disk is std::system_error. Any other error is the user's: the wrong file was
+/// named.
 [[noreturn]] void fail_to_read(int error) {
   if (error == EIO || error == ESTALE) {
     throw std::system_error(error, std::generic_category(), "cannot read the checkpoint");

@@ -1,4 +1,4 @@
-#include "cli/args/parser.hpp"
+#include "cli/args/command.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,4 @@
-#include "cli/commands/selftest.hpp"
-
+#include "cli/commands/commands.hpp"
 #include "core/engines/engines.hpp"
 #include "parallel/schedule/runner.hpp"
 #include "tests/cli/process.hpp"
