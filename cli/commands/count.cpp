@@ -79,12 +79,12 @@ Answer find_answer(const Counter& counter, const Arguments& arguments, parallel:
   job.on_saved = [&](const parallel::Saved& now) { saved = now; };
   if (arguments.has(kUnique)) job.notes.insert(parallel::unique_note());
   Answer answer;
-  bool is_counted = false;
+  bool is_past_count = false;
   const auto task = [&](const std::stop_token& stop) {
     job.stop = stop;
     answer.result = counter(job);
-    is_counted = true;
     if (!arguments.has(kUnique)) return;
+    is_past_count = true;
     line.clear();
     const parallel::Stopwatch stopwatch;
     answer.symmetries = parallel::count_symmetries(job, answer.result.sum);
@@ -94,9 +94,9 @@ Answer find_answer(const Counter& counter, const Arguments& arguments, parallel:
     task({});
   } else {
     const parallel::ThreadLimit limit(job.threads);
-    // Once the count is over nothing watches the file, so nothing is promised of it.
+    // During the searches for --unique nothing watches the file, so nothing is promised of it.
     run_interruptibly(
-        task, [&] { return is_counted ? "interrupted" : interruption_message(job, saved); });
+        task, [&] { return is_past_count ? "interrupted" : interruption_message(job, saved); });
   }
   if (const parallel::Audit audit = answer.result.audit; audit.device_units != 0) {
     line.clear();

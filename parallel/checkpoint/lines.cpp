@@ -186,16 +186,17 @@ LineFormat::LineFormat(const Identity& identity)
 std::string LineFormat::header() const { return sealed(header_text_, 0); }
 
 std::string LineFormat::run(const RunInfo& run) const {
-  // The notes come first, so that a write which is cut short never leaves a run without them.
-  std::string lines;
+  std::string notes;
   for (const auto& [key, value] : run.notes) {
-    lines += sealed("note " + run_name(run.id) + ' ' + key + '=' + value, header_crc_);
+    notes += sealed("note " + run_name(run.id) + ' ' + key + '=' + value, header_crc_);
   }
-  if (!run.is_described()) return lines;
-  return lines + sealed("run " + run_name(run.id) + " started=" + run.started + " version=" +
-                            run.version + " shard=" + run.shard + " simd=" + run.simd +
-                            " threads=" + std::to_string(run.threads) + " cpu=" + run.cpu,
-                        header_crc_);
+  if (!run.is_described()) return notes;
+  const std::string text = "run " + run_name(run.id) + " started=" + run.started +
+                           " version=" + run.version + " shard=" + run.shard + " simd=" + run.simd +
+                           " threads=" + std::to_string(run.threads) + " cpu=" + run.cpu;
+  // The notes go on both sides, so that no cut and no one damaged line leaves the run without them.
+  // A lost unit is counted again, but a lost note would change what `resume` prints.
+  return notes + sealed(text, header_crc_) + notes;
 }
 
 std::string LineFormat::time(RunId run, double seconds) const {

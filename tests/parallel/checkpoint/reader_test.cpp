@@ -163,7 +163,7 @@ TEST_F(Reader, KeepsNotesOfAnyKeyInAnyOrderEvenIfTheirRunsLineIsLost) {
   Checkpoint joined = *parse_checkpoint(format.header() + orphan + own).checkpoint;
   joined.absorb(truth);
   joined.sort_claims();
-  const std::string expected = format.header() + own + format.run(truth.runs.at(1)) + orphan;
+  const std::string expected = format.header() + own + format.run(truth.runs.at(1)) + own + orphan;
   for (Checkpoint read : {joined, *parse_checkpoint(text + own + orphan + own).checkpoint,
                           *parse_checkpoint(checkpoint_text(joined)).checkpoint}) {
     EXPECT_EQ(read.runs.at(1).notes, notes);
@@ -173,6 +173,20 @@ TEST_F(Reader, KeepsNotesOfAnyKeyInAnyOrderEvenIfTheirRunsLineIsLost) {
   }
   for (const char* key : {"", "two words"}) {
     EXPECT_EQ(parse_checkpoint(text + format.run({.id = 1, .notes = {{key, "1"}}})).damaged, 1);
+  }
+}
+
+TEST_F(Reader, NoCutAndNoFlippedBitLeavesARunWithoutItsNote) {
+  RunInfo run = truth.runs.at(1);
+  run.notes = {unique_note()};
+  const LineFormat format(truth.identity);
+  const std::string lines = format.run(run);
+  for (std::size_t bit = 0; bit < 8 * lines.size(); ++bit) {
+    std::string flipped = lines;
+    flipped[bit / 8] ^= static_cast<char>(1 << bit % 8);
+    EXPECT_EQ(parse_checkpoint(format.header() + flipped).checkpoint->runs_with(unique_note()), 1);
+    const Checkpoint cut = *parse_checkpoint(format.header() + lines.substr(0, bit / 8)).checkpoint;
+    EXPECT_EQ(cut.runs_with(unique_note()), cut.counting_runs()) << bit;
   }
 }
 
