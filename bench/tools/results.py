@@ -22,7 +22,7 @@ from typing import Any, TypeGuard
 from output import Refusal, plain, short
 from verdicts import Mean, summarised_log_mean, trimmed_log_mean
 
-# The whole suite, with ten repetitions, is about 2 MB and 3,000 rows.
+# The whole suite, with ten repetitions, is about 1.2 MB and 1,600 rows.
 MOST_BYTES = 64 << 20
 MOST_ROWS = 200_000
 SAVE_FEWER = "save fewer cases in one file, with --benchmark_filter"
