@@ -9,6 +9,7 @@
 #include "parallel/estimate.hpp"
 #include "parallel/gpu/devices.hpp"
 #include "parallel/machine/machine.hpp"
+#include "parallel/machine/threads.hpp"
 
 namespace nqueens {
 namespace {

@@ -10,7 +10,6 @@
 #include "core/published.hpp"
 #include "core/search/listing.hpp"
 #include "parallel/count.hpp"
-#include "parallel/schedule/runner.hpp"
 
 namespace nqueens::bench {
 namespace {
@@ -49,9 +48,9 @@ EngineMaker maker_of(core::EngineKind kind) {
 
 Case whole_count(std::string name, const EngineMaker& make, core::Simd simd, int n, int threads) {
   const Task count = [=](bool count_nodes) {
-    const parallel::RunResult result =
-        parallel::run(*make(core::Board(n)), {.threads = threads, .worker = {simd, count_nodes}});
-    return Outcome{result.sum, result.work};
+    const parallel::Tally tally =
+        parallel::count_units(*make(core::Board(n)), threads, {simd, count_nodes});
+    return Outcome{tally.sum, tally.effort.work};
   };
   return {std::move(name), core::published_count(n).value(), [count] { return Task(count); },
           threads};
@@ -115,7 +114,7 @@ KnownBoard with_tight_corner(int n) {
 
 Outcome count(const Board& board) {
   const parallel::JobResult result = parallel::count({.board = board, .threads = 1});
-  return {result.sum, result.work};
+  return {result.sum, result.effort.work};
 }
 
 Outcome list(const Board& board) {
@@ -148,9 +147,9 @@ std::vector<Case> board_cases() {
 Case tightest_case(core::Simd simd) {
   const KnownBoard known = blocked(28, 69, 99);
   const Task task = [simd, board = known.board](bool count_nodes) {
-    const parallel::RunResult result = parallel::run(
-        *make_engine(core::EngineKind::kTightest, board), {.worker = {simd, count_nodes}});
-    return Outcome{result.sum, result.work};
+    const parallel::Tally tally = parallel::count_units(
+        *make_engine(core::EngineKind::kTightest, board), 1, {simd, count_nodes});
+    return Outcome{tally.sum, tally.effort.work};
   };
   return {describe("tightest", simd, known.board.size()) + "/" + known.constraint, known.solutions,
           [task] { return Task(task); }};

@@ -28,8 +28,8 @@ constexpr std::array<SampleDeal, 7> kDeals{{{22, 3'481, 8, 6'874'827'272},
 /// Each member must outlive the next.
 struct Rig {
   std::unique_ptr<core::Engine> engine;
-  std::unique_ptr<parallel::Device> device;
-  std::unique_ptr<parallel::DeviceWorker> worker;
+  std::unique_ptr<parallel::Crew> device;
+  std::unique_ptr<core::Worker> worker;
 };
 
 Run prepare(const DeviceInfo& device, const SampleDeal& deal) {
@@ -42,7 +42,7 @@ Run prepare(const DeviceInfo& device, const SampleDeal& deal) {
   rig->worker = rig->device->worker();
   Run run = [rig, units](bool /*count_nodes*/) {
     Outcome outcome;
-    rig->worker->count(
+    rig->worker->count_batch(
         units, [](double) {}, [&](core::UnitId, core::Count count) { outcome.answer += count; });
     return outcome;
   };

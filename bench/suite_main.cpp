@@ -19,7 +19,7 @@
 
 #include "bench/suite.hpp"
 #include "commit.hpp"
-#include "parallel/gpu/devices.hpp"
+#include "parallel/gpu/choice.hpp"
 #include "parallel/machine/machine.hpp"
 #include "parallel/machine/stopwatch.hpp"
 

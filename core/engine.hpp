@@ -1,5 +1,5 @@
 // The one idea that joins the project: an engine turns a board into a numbered list of independent
-// units, and can count any one of them. The total is their sum. Threads, progress, estimates,
+// units, and a worker counts any of them. The total is their sum. Threads, progress, estimates,
 // checkpoints, shards and verification are each written once, against this interface.
 #pragma once
 
@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "core/count.hpp"
@@ -16,36 +17,80 @@ namespace nqueens::core {
 
 using UnitId = std::uint64_t;
 
-/// What the kernels did: the same on every run, so it can be compared where times cannot.
+/// How many of the split's tables each join filled.
+struct TablesFilled {
+  std::uint64_t dense = 0;
+  std::uint64_t sparse = 0;
+
+  bool operator==(const TablesFilled&) const = default;
+};
+
+/// What the kernels did: the same every time, so it can be compared where times cannot.
 struct Work {
   std::uint64_t nodes = 0;    ///< Partial placements that a search visited.
   std::uint64_t vectors = 0;  ///< Vectors of targets that the dense join tested against a query.
   std::uint64_t pairs = 0;    ///< Compatible pairs that the sparse join visited.
+  TablesFilled tables{};
 
   Work& operator+=(const Work& other) {
     nodes += other.nodes;
     vectors += other.vectors;
     pairs += other.pairs;
+    tables.dense += other.tables.dense;
+    tables.sparse += other.tables.sparse;
     return *this;
   }
   bool operator==(const Work&) const = default;
 };
 
-/// Called from inside a unit, several times a second, with a rough share of it that is done, from
-/// 0 to 1. To interrupt the unit it throws, so a partial count is never returned.
+/// Called from inside a count, several times a second, with a rough share of it that is done, from
+/// 0 to 1. To interrupt the count it throws, so a partial one is never returned.
 using Poll = std::function<void(double done)>;
 
-/// Counts units on one thread, keeping its scratch memory from one to the next. It must not outlive
-/// its engine, and stays usable after an abandoned unit.
+/// Is given a unit's share of the total, symmetry weights included.
+using Finish = std::function<void(UnitId unit, Count count)>;
+
+/// Whatever counts units: a CPU thread, a checker, or a thread that feeds a GPU. It keeps its
+/// scratch memory from one batch to the next, and stays usable after an interrupted one. It must
+/// not outlive its engine.
 class Worker {
  public:
   virtual ~Worker() = default;
 
-  /// The unit's share of the total, symmetry weights included.
-  virtual Count count(UnitId unit, const Poll& poll) = 0;
+  /// The batch that suits it best. It takes any other size too.
+  virtual std::size_t units_wanted() const = 0;
 
-  /// The sum over every call so far.
+  /// Calls `finish` once for each unit, in any order, as soon as it has that unit's count. It may
+  /// use more threads, and call both functions from any of them, but what they throw must come out
+  /// of this call.
+  virtual void count_batch(std::span<const UnitId> units, const Poll& poll,
+                           const Finish& finish) = 0;
+
+  /// The sum over every batch so far.
   virtual Work work() const { return {}; }
+
+  /// Counts a batch of one.
+  Count count(UnitId unit, const Poll& poll) {
+    Count result = 0;
+    count_batch({&unit, 1}, poll, [&](UnitId, Count own) { result = own; });
+    return result;
+  }
+};
+
+/// A worker that gains nothing from having several units at once.
+class UnitWorker : public Worker {
+ public:
+  std::size_t units_wanted() const final { return 1; }
+
+  void count_batch(std::span<const UnitId> units, const Poll& poll, const Finish& finish) final {
+    for (std::size_t i = 0; i < units.size(); ++i) {
+      const auto poll_batch = [&](double done) { poll((i + done) / units.size()); };
+      finish(units[i], count_unit(units[i], std::cref(poll_batch)));
+    }
+  }
+
+ private:
+  virtual Count count_unit(UnitId unit, const Poll& poll) = 0;
 };
 
 struct WorkerOptions {
@@ -68,20 +113,19 @@ class Engine {
   /// Zero if the board plainly has no solution.
   virtual UnitId unit_count() const = 0;
 
-  /// The order of running, a permutation of the units: long ones first, and neighbours together
-  /// where a worker gains by counting them one after another.
+  /// The order of counting, a permutation of the units: long ones first, and each family together.
   virtual UnitId unit_at(UnitId position) const { return position; }
 
   /// A positive, cheap guess at the unit's time, relative to the other units'.
   virtual double cost(UnitId /*unit*/) const { return 1; }
 
-  /// Units with the same number are neighbours in the order of running, and share preparations that
-  /// a team makes once if it counts them together.
+  /// Which units belong together. Those of one family share preparations, which are made only once
+  /// if they are counted together. They are neighbours in the order, whatever their numbers.
   virtual std::uint64_t family_of(UnitId unit) const { return unit; }
 
-  /// A team's workers share most if none takes more units than this at a time, since they then stay
-  /// close together in the order.
-  virtual UnitId longest_batch() const { return unit_count(); }
+  /// The most units that one of a team's workers should reserve at a time. With few, the workers
+  /// stay close together in the order, and read the same lists.
+  virtual UnitId longest_stretch() const { return unit_count(); }
 
   /// An upper bound on the memory that one worker uses.
   virtual std::size_t worker_bytes() const = 0;

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <atomic>
 #include <cmath>
-#include <future>
+#include <mutex>
 #include <random>
 #include <stdexcept>
-#include <thread>
 #include <vector>
 
 #include "parallel/machine/stopwatch.hpp"
@@ -66,7 +65,7 @@ Sample draw_sample(const core::Engine& engine, const std::stop_token& stop) {
 }
 
 struct Timing {
-  double pace = 0;        ///< Seconds for one unit of cost. Zero if the probe saw no progress.
+  double pace = 0;        ///< Seconds for one unit of cost.
   double share_seen = 0;  ///< Of the unit that it started on.
 };
 
@@ -76,78 +75,55 @@ struct Survey {
   int threads = 1;  ///< Those that could be had.
   bool is_out_of_time = false;
   std::vector<Timing> timings{};
-  std::size_t silent_probes = 0;
+  std::size_t silent_probes = 0;  ///< Those that saw no progress, and so have no timing.
 
   /// If many probes were silent, the others are the quick ones, and their mean would be too low.
   bool is_biased() const { return silent_probes * 3 > timings.size(); }
 };
 
-/// Returns how many threads there were. A device's workers mostly sleep, so theirs are plain ones.
-int run_crew(int workers, const Device* device, const std::function<void(int)>& work) {
-  if (device == nullptr) return run_on_threads(workers, work);
-  std::vector<std::jthread> threads(workers);
-  for (int worker = 0; worker < workers; ++worker) threads[worker] = std::jthread(work, worker);
-  return workers;
-}
-
-/// Runs as many probes as there is time for, on a device or, if that is null, on the CPU.
-Survey survey(const core::Engine& engine, const Sample& sample, const RunOptions& options,
-              Device* device, double budget, const Stopwatch& stopwatch) {
-  const auto must_end = [&] {
-    throw_if_stopped(options.stop);
-    return stopwatch.seconds() > budget * kOvertime;
-  };
-  const core::Team team = engine.team(options.worker, options.threads);
+/// One crew's probes, which its workers draw in turn.
+struct ProbeQueue {
   std::atomic<std::size_t> next = 0;
   std::atomic<double> cost_probed = 0;  // A short count needs no more time than it would take.
-  const auto run_probes = [&] {
-    std::vector<Timing> timings;
-    if (next > 0 && stopwatch.seconds() > budget) return timings;  // It had to wait for a thread.
-    const std::unique_ptr<DeviceWorker> worker =
-        device != nullptr ? device->worker() : std::make_unique<ThreadAsDevice>(team());
+};
+
+/// All the crews probe at the same time, as often as there is time for.
+std::vector<Survey> survey_crews(const core::Engine& engine, const Crews& crews, double budget,
+                                 const std::stop_token& stop) {
+  const Stopwatch stopwatch;
+  const Sample sample = draw_sample(engine, stop);
+  Alarm alarm(stop);
+  const auto must_end = [&] {
+    alarm.check();
+    return stopwatch.seconds() > budget * kOvertime;
+  };
+  std::vector<Survey> surveys(crews.size(), {.total_cost = sample.total_cost});
+  std::vector<ProbeQueue> queues(crews.size());
+  std::mutex mutex;  // Guards the surveys.
+  const std::vector<int> threads = for_each_seat(crews, alarm, [&](Seat seat) {
+    auto& [next, cost_probed] = queues[seat.crew];
+    if (next > 0 && stopwatch.seconds() > budget) return;  // It had to wait for a thread.
+    const std::unique_ptr<core::Worker> worker = crews[seat.crew]->worker();
     for (std::size_t i = next++; i < kProbes; i = next++) {
       const ProbePlan plan{.position = sample.positions[i],
                            .enough_seconds = budget / kProbesPerThread,
-                           .enough_cost = sample.total_cost * kLongestProbe,
-                           .units_at_once = device != nullptr ? Device::kMostUnits : 1};
+                           .enough_cost = sample.total_cost * kLongestProbe};
       const auto [whole, warm] = probe(engine, *worker, plan, must_end);
-      timings.push_back({warm.cost > 0 ? warm.seconds / warm.cost : 0,
-                         std::min(whole.cost / engine.cost(engine.unit_at(plan.position)), 1.0)});
-      if ((cost_probed += whole.cost) >= sample.total_cost || stopwatch.seconds() > budget) break;
+      const double share_seen = whole.cost / engine.cost(engine.unit_at(plan.position));
+
+      const std::lock_guard lock(mutex);
+      Survey& survey = surveys[seat.crew];
+      if (warm.cost > 0 && warm.seconds > 0) {
+        survey.timings.push_back({warm.seconds / warm.cost, std::min(share_seen, 1.0)});
+      } else {
+        ++survey.silent_probes;
+      }
+      survey.is_out_of_time = stopwatch.seconds() > budget;
+      if ((cost_probed += whole.cost) >= sample.total_cost || survey.is_out_of_time) break;
     }
-    return timings;
-  };
-
-  Survey result{.total_cost = sample.total_cost};
-  using Task = std::packaged_task<std::vector<Timing>()>;
-  std::vector<Task> tasks(device != nullptr ? device->workers() : options.threads);
-  for (Task& task : tasks) task = Task(run_probes);
-  result.threads = run_crew(std::ssize(tasks), device, [&](int worker) { tasks[worker](); });
-  for (Task& task : tasks) {
-    for (const Timing& timing : task.get_future().get()) result.timings.push_back(timing);
-  }
-  result.is_out_of_time = stopwatch.seconds() > budget;
-  result.silent_probes =
-      std::erase_if(result.timings, [](const Timing& one) { return one.pace == 0; });
-  return result;
-}
-
-/// All the crews probe at the same time.
-std::vector<Survey> survey_crews(const core::Engine& engine, const RunOptions& options,
-                                 double budget) {
-  const Stopwatch stopwatch;
-  const Sample sample = draw_sample(engine, options.stop);
-  const auto survey_on = [&](Device* device) {
-    return survey(engine, sample, options, device, budget, stopwatch);
-  };
-  std::vector<std::future<Survey>> on_devices;
-  on_devices.reserve(options.devices.size());
-  for (const auto& device : options.devices) {
-    on_devices.push_back(std::async(std::launch::async, survey_on, device.get()));
-  }
-  std::vector<Survey> surveys;
-  if (options.threads > 0) surveys.push_back(survey_on(nullptr));
-  for (auto& on_device : on_devices) surveys.push_back(on_device.get());
+  });
+  alarm.rethrow();
+  for (std::size_t crew = 0; crew < crews.size(); ++crew) surveys[crew].threads = threads[crew];
   return surveys;
 }
 
@@ -190,15 +166,13 @@ std::unique_ptr<core::Engine> stand_in_for(core::EngineKind kind, const core::Bo
   return core::make_engine(kind, core::Board(kStandInSize));
 }
 
-Estimate estimate(const core::Engine& engine, const RunOptions& options, double budget,
-                  const core::Engine* stand_in, const OpenDevices& open_devices) {
+Estimate estimate(const core::Engine& engine, const Crews& crews, double budget,
+                  const std::stop_token& stop, const StandIn& stand_in) {
   if (engine.unit_count() == 0) return {};
-  const std::vector<Survey> own = survey_crews(engine, options, budget);
+  const std::vector<Survey> own = survey_crews(engine, crews, budget, stop);
   std::vector<Survey> smaller;
-  if (stand_in != nullptr && std::ranges::any_of(own, &Survey::is_biased)) {
-    RunOptions again = options;
-    if (!again.devices.empty()) again.devices = open_devices(*stand_in);
-    smaller = survey_crews(*stand_in, again, budget * kStandInShare);
+  if (stand_in.engine != nullptr && std::ranges::any_of(own, &Survey::is_biased)) {
+    smaller = survey_crews(*stand_in.engine, stand_in.hire(), budget * kStandInShare, stop);
   }
   const auto alone = [&](std::size_t crew) {
     const bool is_biased = own[crew].is_biased();
@@ -214,15 +188,15 @@ JobEstimate estimate_job(const Job& job, double budget) {
   const Method method = choose_method(job);
   const auto engine = core::make_engine(method.engine, method.board);
   // With no share of the work, devices spend no time on tuning, which would spoil the sample.
-  const Workforce workforce(job, method.engine, *engine,
-                            {.contains = {}, .units = engine->unit_count()}, /*share=*/0);
-  const Estimate time = estimate(
-      *engine, workforce.options(), budget, stand_in_for(method.engine, method.board).get(),
-      [&](const core::Engine& stand_in) { return workforce.open_devices(stand_in, {}); });
+  Workforce workforce(job, method.engine, *engine, {.contains = {}, .units = engine->unit_count()},
+                      /*share=*/0);
+  const auto smaller = stand_in_for(method.engine, method.board);
+  const Estimate time = estimate(*engine, workforce.crews(), budget, job.stop,
+                                 {smaller.get(), [&] { return workforce.hire(*smaller, {}); }});
   return {.time = time,
           .engine = method.engine,
           .units = engine->unit_count(),
-          .threads = workforce.options().threads,
+          .threads = workforce.threads(),
           .devices = workforce.device_names(),
           .memory_bytes = workforce.memory_bytes()};
 }

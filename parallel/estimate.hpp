@@ -1,7 +1,7 @@
 // How long a count would take on this machine, from a few seconds of it.
 //
 // Units differ too much for a plain sample: the few long ones would be missed. So probes land on
-// the order of running in proportion to cost, and each measures the seconds that one unit of cost
+// the order of counting in proportion to cost, and each measures the seconds that one unit of cost
 // takes there. Their mean, times the total cost, is the estimate, whether or not the costs are good
 // guesses. All the threads probe at once, so that what they take from each other is measured too.
 // Each device has a pace of its own, and their speeds add up with the CPU's.
@@ -17,7 +17,7 @@
 
 #include "core/engines/engines.hpp"
 #include "parallel/job.hpp"
-#include "parallel/schedule/runner.hpp"
+#include "parallel/schedule/crew.hpp"
 
 namespace nqueens::parallel {
 
@@ -32,13 +32,15 @@ struct Estimate {
 /// An engine with shorter units and costs on the same scale. Null if there is none.
 std::unique_ptr<core::Engine> stand_in_for(core::EngineKind kind, const core::Board& board);
 
-/// Opens the options' devices again, for the stand-in.
-using OpenDevices = std::function<Devices(const core::Engine&)>;
+struct StandIn {
+  const core::Engine* engine = nullptr;
+  std::function<Crews()> hire{};  ///< The same crews for that engine. Called only if it is needed.
+};
 
 /// Takes about `budget` seconds or less, and at worst 1.4 times that. Throws std::runtime_error if
 /// neither engine shows a pace by then.
-Estimate estimate(const core::Engine& engine, const RunOptions& options, double budget,
-                  const core::Engine* stand_in = nullptr, const OpenDevices& open_devices = {});
+Estimate estimate(const core::Engine& engine, const Crews& crews, double budget,
+                  const std::stop_token& stop = {}, const StandIn& stand_in = {});
 
 struct JobEstimate {
   Estimate time;

@@ -11,7 +11,7 @@
 
 #include "core/engines/engines.hpp"
 #include "parallel/checkpoint/journal.hpp"
-#include "parallel/schedule/meter.hpp"
+#include "parallel/schedule/loop.hpp"
 #include "parallel/schedule/shard.hpp"
 
 namespace nqueens::parallel {
@@ -34,6 +34,7 @@ struct Job {
 
   int processes_on_node = 1;  ///< MPI ranks that share this machine's memory, this one included.
   int rank_on_node = 0;
+  std::vector<std::vector<std::string>> cards_on_node{};  ///< As gpu::share_devices takes them.
 
   /// The numbers of the OpenCL devices that count beside the threads. An empty list is every GPU.
   std::optional<std::vector<int>> gpus{};
@@ -45,8 +46,7 @@ struct JobResult {
   double seconds;  ///< The checkpoint's earlier runs included.
 
   // Of this run only.
-  core::Work work;
-  Audit audit{};
+  Effort effort{};
   std::vector<std::string> devices{};  ///< The names of this machine's.
 
   /// If the checkpoint left nothing to count, the run in it that counted most of the units.

@@ -1,9 +1,11 @@
-// A job under way: which units are left, the sum so far, and the checkpoint that records them.
+// The books of a count: which units are still awaited, the sum so far, and the checkpoint.
 //
-// Finished units come from this machine's threads and, under MPI, from other machines. They all
-// pass through here, and the total is given only when each unit has come exactly once.
+// Finished units come from this machine's workers and, under MPI, from other machines. They all
+// pass through here, and nothing else adds them up. The total is given only when each unit has come
+// exactly once. It only records: it starts no thread, and knows no worker.
 #pragma once
 
+#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -11,72 +13,55 @@
 #include <vector>
 
 #include "parallel/checkpoint/journal.hpp"
-#include "parallel/job.hpp"
-#include "parallel/method.hpp"
-#include "parallel/workforce.hpp"
+#include "parallel/schedule/meter.hpp"
+#include "parallel/schedule/source.hpp"
 
 namespace nqueens::parallel {
 
 /// Any number of threads may use it at once.
 class Ledger {
  public:
-  /// Resumes the job's checkpoint, and checks that this machine is fit for what is left.
-  /// This many machines will draw on the queue, this one included.
-  Ledger(const Job& job, int machines);
+  /// Awaits the units of the shard that no earlier run has counted.
+  explicit Ledger(const core::Engine& engine, const Shard& shard = {},
+                  const Checkpoint* earlier = nullptr, const std::stop_token& stop = {});
 
-  Identity identity() const { return identify(method_.board, method_.engine, *engine_); }
-  UnitQueue& queue() { return *queue_; }
+  /// Starts the clock. From now on it writes everything to the journal, if that is not null,
+  /// beginning with this machine's runs.
+  void begin(std::unique_ptr<Journal> journal, std::span<const RunInfo> runs);
 
-  /// Counts on this machine until the queue is empty. Saves the checkpoint if it has to throw,
-  /// which is a DeviceFailure if no worker is left here.
-  void count_here();
+  /// The units that are awaited at this moment.
+  Selection awaited();
 
-  /// Introduces another machine, before its first units.
+  /// Introduces a run of another machine, before its first units.
   void add_run(const RunInfo& run);
 
+  /// Throws std::logic_error if one of them is not awaited.
   void add_units(std::span<const FinishedUnit> units, RunId run);
 
-  void add_audit(const Audit& audit);
+  /// Takes time in which the process was stopped out of the time that is shown and recorded.
+  void leave_out(double seconds);
 
-  /// Records that the CPU disagrees with a device on a unit, so that the checkpoint has no total
-  /// until it is repaired. Returns the error that must end the count.
-  std::runtime_error add_recount(core::UnitId unit, core::Count count, const std::string& why);
+  /// Records a second count of a unit that differs from the first, so that the checkpoint has no
+  /// total until it is repaired. Returns the checkpoint's path, if there is one.
+  std::optional<std::filesystem::path> add_dispute(core::UnitId unit, core::Count count);
 
-  /// Puts back in the queue the units that were drawn and never finished, and says whether there
-  /// are any. Nobody may be counting.
-  bool requeue();
+  /// Makes the checkpoint safe from a power cut, and says what it holds, if there is one.
+  std::optional<Saved> save();
 
-  /// Makes the checkpoint, if there is one, safe from a power cut.
-  void save();
+  Progress progress(double cost_in_flight);
 
-  /// Saves the checkpoint. Throws std::logic_error if a unit is missing, and std::runtime_error if
-  /// the total is known to be wrong.
-  JobResult finish();
+  /// Throws std::logic_error if a unit is missing, and std::runtime_error if one is in dispute.
+  core::Count total();
 
  private:
-  Backlog resume();
-  Backlog measure_backlog(const std::stop_token& stop) const;
-  Selection wanted(const Backlog& backlog) const;
-  void report(std::span<const FinishedUnit> units, double cost_in_flight);
+  const core::Engine& engine_;
+  const Shard shard_;
 
-  const Job& job_;
-  const bool is_in_cluster_;
-  Stopwatch stopwatch_;
-  std::optional<Journal> journal_;  ///< Empty with no checkpoint, or nothing to add to it.
-  Method method_;
-  std::unique_ptr<core::Engine> engine_;
-  std::vector<bool> wanted_;  ///< The units left at the start. The queue reads it with no lock.
-  std::optional<UnitQueue> queue_;
-  double seconds_before_ = 0;
-  std::optional<RunInfo> finished_by_;
-  std::optional<Workforce> workforce_;
-
-  std::mutex mutex_;  ///< Guards the journal, and all below.
+  std::mutex mutex_;  // Guards all below.
   std::vector<bool> awaited_;
-  core::UnitId units_left_ = 0;
   core::Count sum_ = 0;
-  core::Work work_;
-  Audit audit_;
+  std::unique_ptr<Journal> journal_;
+  Stopwatch stopwatch_;
   std::optional<Meter> meter_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <vector>
 
 #include "parallel/machine/stopwatch.hpp"
 
@@ -24,7 +25,7 @@ class Log {
     if (cost <= latest_.cost) return;
     latest_ = {stopwatch_.seconds(), cost};
     if (warm_up_) {
-      const Stretch warm = result().warm;
+      const Span warm = result().warm;
       if (warm.seconds >= plan_.enough_seconds || warm.cost >= plan_.enough_cost)
         throw EndOfProbe();
     } else if (units >= kWarmUpUnits ||
@@ -41,34 +42,35 @@ class Log {
  private:
   const ProbePlan& plan_;
   Stopwatch stopwatch_;
-  Stretch latest_;
-  std::optional<Stretch> warm_up_;
+  Span latest_;
+  std::optional<Span> warm_up_;
 };
 
 }  // namespace
 
-ProbeResult probe(const core::Engine& engine, DeviceWorker& worker, const ProbePlan& plan,
+ProbeResult probe(const core::Engine& engine, core::Worker& worker, const ProbePlan& plan,
                   const std::function<bool()>& must_end) {
   Log log(plan);
   double cost = 0;
   int units = 0;
   try {
     for (auto position = plan.position; position < engine.unit_count();) {
-      const std::size_t most =
-          units == 0 ? std::min<std::size_t>(plan.units_at_once, kWarmUpUnits) : plan.units_at_once;
-      std::vector<core::UnitId> deal;
-      double deal_cost = 0;
-      while (deal.size() < most && position < engine.unit_count()) {
-        deal.push_back(engine.unit_at(position++));
-        deal_cost += engine.cost(deal.back());
+      const std::size_t most = units == 0
+                                   ? std::min<std::size_t>(worker.units_wanted(), kWarmUpUnits)
+                                   : worker.units_wanted();
+      std::vector<core::UnitId> batch;
+      double batch_cost = 0;
+      while (batch.size() < most && position < engine.unit_count()) {
+        batch.push_back(engine.unit_at(position++));
+        batch_cost += engine.cost(batch.back());
       }
       const auto poll = [&](double done) {
         const bool is_over = must_end();
-        if (is_over || plan.units_at_once == 1) log.mark(cost + done * deal_cost, units);
+        if (is_over || worker.units_wanted() == 1) log.mark(cost + done * batch_cost, units);
         if (is_over) throw EndOfProbe();
       };
-      worker.count(deal, poll, [](core::UnitId, core::Count) {});
-      log.mark(cost += deal_cost, units += static_cast<int>(deal.size()));
+      worker.count_batch(batch, poll, [](core::UnitId, core::Count) {});
+      log.mark(cost += batch_cost, units += static_cast<int>(batch.size()));
     }
   } catch (const EndOfProbe&) {
     // The log has all that was measured.

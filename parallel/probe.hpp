@@ -8,29 +8,28 @@
 
 #include <functional>
 
-#include "parallel/schedule/device.hpp"
+#include "core/engine.hpp"
 
 namespace nqueens::parallel {
 
 struct ProbePlan {
-  core::UnitId position;  ///< Where to start, in the order of running.
+  core::UnitId position;  ///< Where to start, in the order of counting.
   double enough_seconds;
   double enough_cost;
-  std::size_t units_at_once = 1;
 };
 
-struct Stretch {
+struct Span {
   double seconds = 0;
   double cost = 0;
 };
 
 struct ProbeResult {
-  Stretch whole;
-  Stretch warm;  ///< The part after the warm-up, or the whole if the probe got no further.
+  Span whole;
+  Span warm;  ///< The part after the warm-up, or the whole if the probe got no further.
 };
 
 /// `must_end` is asked several times a second. It may also throw.
-ProbeResult probe(const core::Engine& engine, DeviceWorker& worker, const ProbePlan& plan,
+ProbeResult probe(const core::Engine& engine, core::Worker& worker, const ProbePlan& plan,
                   const std::function<bool()>& must_end);
 
 }  // namespace nqueens::parallel

@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
-#include <future>
 
 #include "parallel/machine/stopwatch.hpp"
-#include "parallel/schedule/cancel.hpp"
-#include "parallel/schedule/threads.hpp"
+#include "parallel/schedule/crew.hpp"
 
 namespace nqueens::parallel {
 namespace {
@@ -19,7 +17,7 @@ constexpr double kLongestTiming = 0.25;  // Of one unit.
 constexpr double kLongestSilence = 4;    // In timings: how long a unit may show no progress.
 
 /// The whole unit's time, from its first `enough` seconds. Zero if it shows no progress.
-double time_unit(core::Worker& checker, UnitId unit, double enough, const std::stop_token& stop) {
+double time_unit(core::Worker& checker, UnitId unit, double enough, const Alarm& alarm) {
   struct Foreseen {
     double seconds;
   };
@@ -27,7 +25,7 @@ double time_unit(core::Worker& checker, UnitId unit, double enough, const std::s
   std::optional<Stopwatch> search;  // From the first poll: what comes before it is done only once.
   try {
     checker.count(unit, [&](double done) {
-      throw_if_stopped(stop);
+      alarm.check();
       if (!search) search.emplace();
       const double seconds = search->seconds();
       if (seconds >= enough && done > 0) {
@@ -53,19 +51,21 @@ std::optional<double> TimedChecker::time(const std::vector<UnitId>& units, int t
   const double enough =
       std::min(kSecondsForAll * threads / static_cast<double>(count), kLongestTiming);
 
-  std::vector<std::packaged_task<double()>> timings;
-  for (std::size_t i = 0; i < count; ++i) {
-    timings.emplace_back([&, i] { return time_unit(*checker(), chosen(i), enough, stop); });
-  }
+  std::vector<double> timings(count);
   std::atomic<std::size_t> next = 0;
-  const int threads_had = run_on_threads(threads, [&](int) {
-    for (std::size_t i = next++; i < count; i = next++) timings[i]();
-  });
+  Alarm alarm(stop);
+  const auto time_some = [&](Seat /*seat*/) {
+    for (std::size_t i = next++; i < count; i = next++) {
+      timings[i] = time_unit(*checker(), chosen(i), enough, alarm);
+    }
+  };
+  const int threads_had = for_each_seat({cpu_crew(*this, {}, threads)}, alarm, time_some).front();
+  alarm.rethrow();
 
   double sum = 0;
   double longest = 0;
   for (std::size_t i = 0; i < count; ++i) {
-    const double seconds = timings[i].get_future().get();
+    const double seconds = timings[i];
     if (seconds > 0) timed_[chosen(i)] = seconds;
     sum += seconds;
     longest = std::max(longest, seconds);

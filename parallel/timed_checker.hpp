@@ -13,7 +13,8 @@
 
 namespace nqueens::parallel {
 
-/// The same engine but that, once it has been timed, its costs are its checker's seconds.
+/// The same units, for the loop to count with the engine's checker: that is its worker, and its
+/// team is of checkers. Once it has been timed, its costs are the checker's seconds.
 class TimedChecker : public core::Engine {
  public:
   explicit TimedChecker(const core::Engine& engine) : engine_(engine) {}
@@ -28,10 +29,11 @@ class TimedChecker : public core::Engine {
   std::string unit_list() const override { return engine_.unit_list(); }
   core::UnitId unit_count() const override { return engine_.unit_count(); }
   core::UnitId unit_at(core::UnitId position) const override { return engine_.unit_at(position); }
+  std::uint64_t family_of(core::UnitId unit) const override { return engine_.family_of(unit); }
   std::size_t worker_bytes() const override { return engine_.worker_bytes(); }
   std::unique_ptr<core::Worker> checker() const override { return engine_.checker(); }
-  std::unique_ptr<core::Worker> worker(const core::WorkerOptions& options) const override {
-    return engine_.worker(options);
+  std::unique_ptr<core::Worker> worker(const core::WorkerOptions& /*options*/) const override {
+    return checker();
   }
 
  private:

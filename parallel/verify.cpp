@@ -5,6 +5,7 @@
 #include <set>
 
 #include "parallel/machine/machine.hpp"
+#include "parallel/schedule/loop.hpp"
 #include "parallel/timed_checker.hpp"
 
 namespace nqueens::parallel {
@@ -39,8 +40,9 @@ bool recount(const Checkpoint& checkpoint, const core::Engine& engine,
   Backlog backlog{.units_left = units.size()};
   for (const UnitId unit : units) backlog.cost_left += checker.cost(unit);
   Meter meter(checker, backlog);
-  const auto compare = [&](std::span<const FinishedUnit> finished, double cost_in_flight) {
-    for (const FinishedUnit& recount : finished) {
+  Stopwatch stopwatch;
+  const auto compare = [&](const Report& report) {
+    for (const FinishedUnit& recount : report.finished) {
       ++verdict.units_recounted;
       for (const Claim& claim : checkpoint.claims_for(recount.unit)) {
         if (claim.count == recount.count) continue;
@@ -48,13 +50,15 @@ bool recount(const Checkpoint& checkpoint, const core::Engine& engine,
         if (options.on_wrong) options.on_wrong(verdict.wrong.back());
       }
     }
-    meter.add(finished);
-    if (options.on_progress) options.on_progress(meter.progress(cost_in_flight));
+    meter.add(report.finished);
+    stopwatch.leave_out(report.seconds_paused);
+    if (!options.on_progress) return;
+    options.on_progress(meter.read(stopwatch.seconds(), report.cost_in_flight));
   };
   const auto is_wanted = [&](UnitId unit) { return units.contains(unit); };
-  UnitQueue queue(checker, {threads}, {is_wanted, backlog.units_left, backlog.cost_left});
-  run(checker, queue,
-      {.threads = threads, .use_checker = true, .stop = options.stop, .report = compare});
+  UnitQueue queue(checker, {is_wanted, backlog.units_left, backlog.cost_left}, threads);
+  run_loop(checker, queue, {cpu_crew(checker, {}, threads)},
+           {.stop = options.stop, .report = compare});
   return true;
 }
 

@@ -3,11 +3,18 @@
 #include <algorithm>
 #include <future>
 #include <stdexcept>
+#include <utility>
 
 #include "parallel/machine/machine.hpp"
+#include "parallel/machine/threads.hpp"
 
 namespace nqueens::parallel {
 namespace {
+
+// A device with no memory of its own gets between these multiples of gpu::host_bytes from the host.
+// The first is enough for one worker, and the second leaves four with room to spare.
+constexpr std::uint64_t kLeastSharedMemory = 2;
+constexpr std::uint64_t kMostSharedMemory = 16;
 
 /// Takes out of the allowance what the host needs for the devices.
 MemoryAllowance set_aside(std::uint64_t bytes, MemoryAllowance allowance) {
@@ -24,47 +31,84 @@ MemoryAllowance set_aside(std::uint64_t bytes, MemoryAllowance allowance) {
 
 }  // namespace
 
+std::uint64_t lend_host_memory(std::span<gpu::Listing> devices, int n, std::uint64_t spare_bytes) {
+  const auto borrowers = std::ranges::count(devices, true, &gpu::Listing::shares_host_memory);
+  std::uint64_t lent = 0;
+  for (gpu::Listing& device : devices) {
+    if (!device.shares_host_memory) continue;
+    const std::uint64_t offer =
+        std::clamp(spare_bytes / borrowers, kLeastSharedMemory * gpu::host_bytes(n),
+                   kMostSharedMemory * gpu::host_bytes(n));
+    device.memory_bytes = std::min(device.memory_bytes, offer);
+    lent += device.memory_bytes;
+  }
+  return lent;
+}
+
 Workforce::Workforce(const Job& job, core::EngineKind kind, const core::Engine& engine,
                      const Selection& work, double share)
-    : options_{.threads = useful_threads(job, work.units),
-               .worker = {job.simd},
-               .stop = job.stop,
-               .on_warning = job.on_warning} {
-  if (options_.threads > 0) runs_.push_back(new_run(job.shard, job.simd.name, options_.threads));
+    : job_(job), threads_(useful_threads(job, work.units)) {
   if (job.gpus) {
-    devices_ =
-        share_devices(gpu::choose_devices(*job.gpus), job.rank_on_node, job.processes_on_node);
+    devices_ = gpu::share_devices(gpu::choose_devices(*job.gpus, job.on_warning), job.cards_on_node,
+                                  job.rank_on_node);
   }
+  memory_bytes_ = memory_needed(threads_, engine.team_bytes(threads_));
+  if (work.units != 0) {
+    if (!is_tiny(job)) {
+      reserve_memory(engine);
+      check_vector_code(job, kind);
+    }
+    crews_ = hire(engine, {work.contains, share / std::max<std::size_t>(devices_.size(), 1)});
+  }
+  if (threads_ > 0) runs_.push_back(new_run(job.shard, job.simd.name, threads_));
   for (const DeviceInfo& device : devices_) {
     runs_.push_back(new_run(job.shard, kDeviceRun, 0));
     runs_.back().cpu = device.name;
   }
-  // The auditor is one more worker on the CPU.
-  const std::uint64_t for_devices =
-      job.gpus ? engine.worker_bytes() + devices_.size() * gpu::host_bytes(job.board.size()) : 0;
-  memory_bytes_ =
-      memory_needed(options_.threads, engine.team_bytes(options_.threads)) + for_devices;
-  if (work.units == 0 || is_tiny(job)) return;
-
-  const MemoryAllowance allowance = memory_allowance("/", job.processes_on_node);
-  require_memory(options_.threads, std::bind_front(&core::Engine::team_bytes, &engine),
-                 job.gpus ? set_aside(for_devices, allowance) : allowance);
-  check_vector_code(job, kind);
-  if (job.gpus) options_.devices = open_devices(engine, {work.contains, share / devices_.size()});
 }
 
-Devices Workforce::open_devices(const core::Engine& engine, const gpu::Workload& workload) const {
-  // All at once, since each spends seconds on building and checking its kernels.
-  std::vector<std::future<std::unique_ptr<Device>>> opening;
-  opening.reserve(devices_.size());
-  for (const DeviceInfo& device : devices_) {
-    opening.push_back(std::async(std::launch::async, [&] {
-      return gpu::open_device(device, engine, workload, options_.stop);
-    }));
+void Workforce::reserve_memory(const core::Engine& engine) {
+  MemoryAllowance allowance = memory_allowance("/", job_.processes_on_node);
+  if (job_.gpus) {
+    const int n = job_.board.size();
+    // The auditor is one more worker on the CPU.
+    std::uint64_t bytes = engine.worker_bytes() + devices_.size() * gpu::host_bytes(n);
+    bytes += lend_host_memory(devices_, n,
+                              allowance.bytes - std::min(allowance.bytes, memory_bytes_ + bytes));
+    memory_bytes_ += bytes;
+    allowance = set_aside(bytes, allowance);
   }
-  Devices opened;
-  for (auto& device : opening) opened.push_back(device.get());
-  return opened;
+  require_memory(threads_, std::bind_front(&core::Engine::team_bytes, &engine), allowance);
+}
+
+Crews Workforce::hire(const core::Engine& engine, const gpu::Workload& workload) {
+  // The devices are opened all at once, since each spends seconds on building and checking kernels.
+  const std::vector<gpu::Listing> wanted = std::exchange(devices_, {});
+  std::vector<std::future<std::unique_ptr<Crew>>> opening;
+  opening.reserve(wanted.size());
+  for (const DeviceInfo& device : wanted) {
+    opening.push_back(
+        start_thread([&] { return gpu::open_device(device, engine, workload, job_.stop); }));
+  }
+  Crews crews;
+  if (threads_ > 0) crews.push_back(cpu_crew(engine, {job_.simd}, threads_));
+  for (std::size_t device = 0; device < wanted.size(); ++device) {
+    const auto skip_or_throw = [&](const std::exception& unfit) {
+      const bool is_last_hope = devices_.empty() && device + 1 == wanted.size();
+      if (!job_.gpus->empty() || is_last_hope) throw;
+      const std::string why = unfit.what();  // What follows its semicolon is advice for a refusal.
+      if (job_.on_warning) job_.on_warning(why.substr(0, why.rfind("; ")) + "; it is skipped");
+    };
+    try {
+      crews.push_back(opening[device].get());
+      devices_.push_back(wanted[device]);
+    } catch (const std::invalid_argument& too_small) {
+      skip_or_throw(too_small);
+    } catch (const DeviceFailure& failure) {
+      skip_or_throw(failure);
+    }
+  }
+  return crews;
 }
 
 std::vector<std::string> Workforce::device_names() const {
@@ -77,23 +121,10 @@ std::vector<std::string> Workforce::device_names() const {
 void Workforce::split_by_run(
     std::span<const FinishedUnit> units,
     const std::function<void(std::span<const FinishedUnit> own, const RunInfo& run)>& take) const {
-  if (devices_.empty()) return take(units, runs_.front());
+  if (runs_.size() == 1) return take(units, runs_.front());
   std::vector<std::vector<FinishedUnit>> by_run(runs_.size());
-  const std::size_t first_device = runs_.size() - devices_.size();
-  for (const FinishedUnit& unit : units) {
-    by_run[unit.device == kCpu ? 0 : first_device + unit.device].push_back(unit);
-  }
+  for (const FinishedUnit& unit : units) by_run[unit.crew].push_back(unit);
   for (std::size_t run = 0; run < runs_.size(); ++run) take(by_run[run], runs_[run]);
-}
-
-std::vector<DeviceInfo> share_devices(const std::vector<DeviceInfo>& all, int rank, int processes) {
-  const int count = static_cast<int>(all.size());
-  std::vector<DeviceInfo> own;
-  for (int device = rank % count; device < count; device += processes) {
-    own.push_back(all[device]);
-    own.back().memory_bytes /= std::max((processes - device + count - 1) / count, 1);
-  }
-  return own;
 }
 
 }  // namespace nqueens::parallel

@@ -1,7 +1,5 @@
-// Who counts a job on this machine: some CPU threads, some devices, or both.
-//
-// A checkpoint records the CPU's threads as one run and each device as a run of its own, so that
-// the work of one faulty card can be told from the rest, and dropped.
+// Who counts a job on this machine: a crew of CPU threads, a crew for each device, or both. Before
+// they start, it checks that they fit in memory and that their code counts rightly here.
 #pragma once
 
 #include <functional>
@@ -9,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "parallel/gpu/devices.hpp"
+#include "parallel/gpu/choice.hpp"
 #include "parallel/job.hpp"
 
 namespace nqueens::parallel {
@@ -18,18 +16,20 @@ class Workforce {
  public:
   /// Checks that this machine is fit for the work, and opens the job's devices if there is any.
   /// Throws std::invalid_argument if a device is missing or too small, and std::runtime_error if
-  /// the threads do not fit in memory or some code miscounts. The engine must outlive it.
-  /// `share` is the part of the work that this machine expects, which bounds its time for tuning.
+  /// the threads do not fit in memory or some code miscounts. The job and the engine must
+  /// outlive it. `share` is the part of the work that this machine expects, which bounds its time
+  /// for tuning.
   Workforce(const Job& job, core::EngineKind kind, const core::Engine& engine,
             const Selection& work, double share = 1);
 
-  /// With no reporter.
-  const RunOptions& options() const { return options_; }
+  /// The CPU's comes first, if it has threads. There are none if there is no work.
+  const Crews& crews() const { return crews_; }
+  int threads() const { return threads_; }
 
   /// An upper bound on the host's memory.
   std::uint64_t memory_bytes() const { return memory_bytes_; }
 
-  /// The CPU's comes first, if it has threads.
+  /// One for each crew.
   const std::vector<RunInfo>& runs() const { return runs_; }
   std::vector<std::string> device_names() const;
 
@@ -38,18 +38,24 @@ class Workforce {
       std::span<const FinishedUnit> units,
       const std::function<void(std::span<const FinishedUnit> own, const RunInfo& run)>& take) const;
 
-  /// Opens this machine's devices anew. The options hold those for the job's own engine.
-  Devices open_devices(const core::Engine& engine, const gpu::Workload& workload) const;
+  /// Crews like these, for any engine of the same kind. Of "every GPU", one that turns out unable
+  /// to run the kernel is dropped, with a warning, as long as another is left.
+  Crews hire(const core::Engine& engine, const gpu::Workload& workload);
 
  private:
-  std::vector<DeviceInfo> devices_;
-  RunOptions options_;
+  void reserve_memory(const core::Engine& engine);
+
+  const Job& job_;
+  int threads_;
+  std::vector<gpu::Listing> devices_;
+  Crews crews_;
   std::uint64_t memory_bytes_ = 0;
   std::vector<RunInfo> runs_;
 };
 
-/// The devices of one of the processes on a node. With more processes than devices, several share a
-/// device and its memory.
-std::vector<DeviceInfo> share_devices(const std::vector<DeviceInfo>& all, int rank, int processes);
+/// A GPU that is part of the CPU keeps its buffers in the host's memory. This limits each such
+/// device to what the host can spare for a board of size n, and returns the bytes that they may
+/// then take.
+std::uint64_t lend_host_memory(std::span<gpu::Listing> devices, int n, std::uint64_t spare_bytes);
 
 }  // namespace nqueens::parallel

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdio>
 #include <cstring>
+#include <exception>
 #include <new>
 #include <type_traits>
 
@@ -35,7 +36,7 @@ nqueens_status conclude(nqueens_status status, const char* message) {
 }
 
 template <class Work>
-nqueens_status guarded(const Work& work) noexcept {
+nqueens_status guarded(const Work& work) {
   try {
     work();
     return conclude(NQUEENS_OK, "");
@@ -48,6 +49,7 @@ nqueens_status guarded(const Work& work) noexcept {
   } catch (const std::exception& error) {
     return conclude(NQUEENS_FAILED, error.what());
   } catch (...) {
+    if (!std::current_exception()) throw;  // A callback's pthread_exit, which must not be stopped.
     return conclude(NQUEENS_FAILED, "a callback threw an exception");
   }
 }

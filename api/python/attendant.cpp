@@ -1,6 +1,7 @@
 #include "api/python/attendant.hpp"
 
 #include <nanobind/nanobind.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -9,14 +10,25 @@
 #include <shared_mutex>
 #include <utility>
 
+#include "parallel/machine/threads.hpp"
+
 namespace nqueens::python {
 namespace {
 
 constexpr std::chrono::milliseconds kNap{20};
 constexpr std::chrono::seconds kLongestExit{2};
 
-std::stop_source exiting;
-std::shared_timed_mutex at_work;  // All running work holds it, shared.
+/// What the interpreter's exit needs, to end the work of daemon threads.
+struct Exit {
+  std::stop_source stop;
+  std::shared_timed_mutex at_work;  ///< All running work holds it, shared.
+};
+
+Exit* at_exit = new Exit;
+
+// A forked child has none of its parent's work, so it must neither stop that nor wait for it.
+[[maybe_unused]] const int kForkIsHandled =
+    pthread_atfork(nullptr, nullptr, [] { at_exit = new Exit; });
 
 /// What the work has reported since the attendant last woke.
 class Mailbox {
@@ -56,13 +68,7 @@ class Mailbox {
 bool nap(const std::future<void>& work) {
   PyThreadState* const thread = PyEval_SaveThread();
   const bool has_ended = work.wait_for(kNap) == std::future_status::ready;
-  try {
-    PyEval_RestoreThread(thread);
-  } catch (...) {
-    // An interpreter that is exiting ends a daemon thread here, by unwinding its stack. That would
-    // abort the process in nanobind's frames, so the thread sleeps until the end instead.
-    for (;;) pause();
-  }
+  enter_python([&] { PyEval_RestoreThread(thread); });
   return has_ended;
 }
 
@@ -84,13 +90,14 @@ void run_attended(const std::function<void(const Options&)>& work, Options optio
   if (attendant.on_progress) options.on_progress = post;
   if (attendant.on_warning) options.on_warning = post;
   options.stop = stop.get_token();
-  std::future<void> running = std::async(std::launch::async, [&] {
-    const std::shared_lock lock(at_work);
-    const std::stop_callback at_exit(exiting.get_token(), [&] { stop.request_stop(); });
+  std::future<void> running = parallel::start_thread([&] {
+    const std::shared_lock lock(at_exit->at_work);
+    const std::stop_callback relay(at_exit->stop.get_token(), [&] { stop.request_stop(); });
     work(options);
   });
 
   bool had_enough = false;
+  std::exception_ptr raised;
   try {
     while (!nap(running)) {
       if (PyErr_CheckSignals() != 0) throw nanobind::python_error();
@@ -99,11 +106,14 @@ void run_attended(const std::function<void(const Options&)>& work, Options optio
       if (had_enough) stop.request_stop();
     }
   } catch (...) {
+    raised = std::current_exception();  // No catch block may be open around enter_python.
+  }
+  if (raised) {
     stop.request_stop();
     while (!nap(running)) continue;
     mailbox.deliver_warnings(attendant);
     collect(running, /*was_stopped=*/true);  // A checkpoint that was not saved is the graver news.
-    throw;
+    std::rethrow_exception(raised);
   }
   mailbox.deliver_warnings(attendant);
   collect(running, had_enough);
@@ -111,8 +121,8 @@ void run_attended(const std::function<void(const Options&)>& work, Options optio
 }
 
 void stop_all_work() {
-  exiting.request_stop();
-  const std::unique_lock lock(at_work, kLongestExit);
+  at_exit->stop.request_stop();
+  const std::unique_lock lock(at_exit->at_work, kLongestExit);
 }
 
 }  // namespace nqueens::python

@@ -7,11 +7,28 @@
 // carrying.
 #pragma once
 
+#include <unistd.h>
+
+#include <exception>
 #include <functional>
 
 #include "nqueens/nqueens.hpp"
 
 namespace nqueens::python {
+
+/// Wraps each call that runs Python code or takes the GIL. An interpreter that is exiting ends a
+/// daemon thread inside such a call, by unwinding its stack. That would release Python objects
+/// without the GIL, and abort in nanobind's frames, so the thread sleeps here until the end
+/// instead.
+template <class Call>
+void enter_python(const Call& call) {
+  try {
+    call();
+  } catch (...) {
+    if (std::current_exception()) throw;
+    for (;;) pause();
+  }
+}
 
 struct Attendant {
   std::function<void(const Progress&)> on_progress{};  ///< Skips to the latest, if it falls behind.

@@ -80,11 +80,15 @@ void make_options(Options* options, const Pairs& queens, const Pairs& blocked,
 
 nb::int_ run_count(const std::function<Count(const Options&)>& find, const Options& options,
                    nb::handle on_progress, nb::handle on_warning) {
-  Attendant attendant{
-      .on_warning = [=](const std::string& text) { on_warning(text_of(text.c_str())); }};
+  Attendant attendant{.on_warning = [=](const std::string& text) {
+    const nb::str message = text_of(text.c_str());
+    enter_python([&] { on_warning(message); });
+  }};
   if (!on_progress.is_none()) {
     attendant.on_progress = [=](const Progress& now) {
-      on_progress(now.fraction, now.seconds, now.seconds_left, now.solutions_per_second);
+      enter_python([&] {
+        on_progress(now.fraction, now.seconds, now.seconds_left, now.solutions_per_second);
+      });
     };
   }
   Count total = 0;

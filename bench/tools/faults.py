@@ -116,10 +116,10 @@ FAULTS = {
         Fault("core/split/units/units.cpp", r"!board\.is_constrained\(\)",
               r"\g<0> && board.size() > 22", "split", "vectors")],
     "slowdown": [
-        Fault("parallel/schedule/runner.cpp", r"RunResult execute\(\) \{",
+        Fault("parallel/schedule/loop.cpp", r"Effort execute\(\) \{",
               r"\g<0>\n  const planted::Sleep sleep{0.15};", "", "time")],
     "lock": [
-        _at_start("parallel/schedule/runner.cpp", "count_unit",
+        _at_start("parallel/schedule/loop.cpp", "count_batch",
                   "static std::mutex only_one; const std::lock_guard turn(only_one);",
                   ".*/threads:2", "time")],
     "large": [_in_every_tile(f"const planted::Stall stall{{{IS_LARGE} ? 0.15 : 0}};", "time")],

@@ -36,12 +36,16 @@ std::string as_json(const Arguments& arguments, const parallel::Job& job, const 
     json["threads"] = job.threads;
   }
   json["seconds"] = std::round(result.seconds * 1e6) / 1e6;
-  if (result.work.vectors != 0) json["vectors"] = result.work.vectors;
-  if (result.work.pairs != 0) json["pairs"] = result.work.pairs;
+  const core::Work& work = result.effort.work;
+  if (work.vectors != 0) json["vectors"] = work.vectors;
+  if (work.pairs != 0) json["pairs"] = work.pairs;
+  if (work.tables != core::TablesFilled{}) {
+    json["tables"] = {{"dense", work.tables.dense}, {"sparse", work.tables.sparse}};
+  }
   if (job.gpus) {
     json["devices"] = result.devices;
-    json["device_units"] = result.audit.device_units;
-    json["recounted_units"] = result.audit.recounted;
+    json["device_units"] = result.effort.audit.device_units;
+    json["recounted_units"] = result.effort.audit.recounted;
   }
   return json.dump();
 }

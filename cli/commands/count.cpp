@@ -16,6 +16,7 @@
 #include "cli/terminal/quantities.hpp"
 #include "cli/terminal/signals.hpp"
 #include "parallel/gpu/devices.hpp"
+#include "parallel/machine/threads.hpp"
 #include "parallel/method.hpp"
 
 namespace nqueens::cli {
@@ -64,9 +65,15 @@ std::string interruption_message(const parallel::Job& job, const parallel::Saved
       saved.file == job.checkpoint ? "the same command" : "'nqueens resume' on that file");
 }
 
+/// The tasks of a job array often write to one log, so each names its shard.
+std::string label_of(const parallel::Job& job) {
+  const std::string size = fmt::format("n = {}", job.board.size());
+  return job.shard == parallel::Shard{} ? size : size + ", shard " + job.shard.name();
+}
+
 Answer find_answer(const Counter& counter, const Arguments& arguments, parallel::Job job,
                    bool& is_hint_due) {
-  ProgressLine line(wants_progress(arguments), fmt::format("n = {}", job.board.size()));
+  ProgressLine line(wants_progress(arguments), label_of(job));
   job.on_progress = [&](const Progress& progress) {
     if (is_hint_due && is_long_count(progress)) {
       is_hint_due = false;
@@ -98,7 +105,7 @@ Answer find_answer(const Counter& counter, const Arguments& arguments, parallel:
     run_interruptibly(
         task, [&] { return is_past_count ? "interrupted" : interruption_message(job, saved); });
   }
-  if (const parallel::Audit audit = answer.result.audit; audit.device_units != 0) {
+  if (const parallel::Audit audit = answer.result.effort.audit; audit.device_units != 0) {
     line.clear();
     note(fmt::format("the CPU recounted {} of the devices' {} units, and agrees", audit.recounted,
                      audit.device_units));

@@ -13,7 +13,7 @@
 #include "cli/terminal/quantities.hpp"
 #include "cli/terminal/signals.hpp"
 #include "parallel/machine/machine.hpp"
-#include "parallel/schedule/threads.hpp"
+#include "parallel/machine/threads.hpp"
 
 namespace nqueens::cli {
 namespace {

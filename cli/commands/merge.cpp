@@ -10,6 +10,7 @@
 #include "cli/terminal/signals.hpp"
 #include "parallel/checkpoint/copy.hpp"
 #include "parallel/checkpoint/total.hpp"
+#include "parallel/machine/threads.hpp"
 
 namespace nqueens::cli {
 namespace {

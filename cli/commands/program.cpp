@@ -3,7 +3,6 @@
 #include <csignal>
 #include <new>
 #include <stdexcept>
-#include <system_error>
 
 #include "cli/terminal/output.hpp"
 #include "cli/terminal/signals.hpp"
@@ -35,12 +34,6 @@ int report_current_exception() {
     return kBadInput;
   } catch (const std::bad_alloc&) {
     note("out of memory; a count needs less with fewer --threads");
-    return kFailed;
-  } catch (const std::system_error& error) {
-    // std::thread says no more than "Resource temporarily unavailable".
-    const bool is_thread = error.what() == std::generic_category().message(EAGAIN);
-    note(is_thread ? "cannot start a thread; raise the process limit (ulimit -u, or pids.max)"
-                   : error.what());
     return kFailed;
   } catch (const std::exception& error) {
     note(error.what());

@@ -12,8 +12,8 @@
 #include "cli/terminal/output.hpp"
 #include "core/published.hpp"
 #include "parallel/count.hpp"
-#include "parallel/gpu/devices.hpp"
-#include "parallel/schedule/runner.hpp"
+#include "parallel/gpu/choice.hpp"
+#include "parallel/machine/threads.hpp"
 
 namespace nqueens::cli {
 namespace {
@@ -57,7 +57,7 @@ std::optional<std::string> compare(int n, std::string_view how, core::Count coun
 bool passes(core::EngineKind engine, core::Simd simd, int threads) {
   const BoardCounter count = [&](const core::Board& board) {
     const auto units = core::make_engine(engine, board);
-    return parallel::run(*units, {.threads = threads, .worker = {.simd = simd}}).sum;
+    return parallel::count_units(*units, threads, {simd}).sum;
   };
   const int largest = largest_board(engine);
   const std::optional<std::string> wrong = first_wrong_count(count, largest);
@@ -87,7 +87,7 @@ int selftest(const Arguments& arguments) {
   const parallel::ThreadLimit limit(threads);
   bool all_pass = true;
   if (const auto numbers = read_gpus(arguments)) {
-    for (const DeviceInfo& device : parallel::gpu::choose_devices(*numbers)) {
+    for (const DeviceInfo& device : parallel::gpu::choose_devices(*numbers, note)) {
       all_pass &= device_passes(device);
     }
   }

@@ -20,6 +20,7 @@
 #include "parallel/checkpoint/copy.hpp"
 #include "parallel/checkpoint/findings.hpp"
 #include "parallel/checkpoint/total.hpp"
+#include "parallel/machine/threads.hpp"
 
 namespace nqueens::cli {
 namespace {

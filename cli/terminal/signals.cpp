@@ -5,9 +5,9 @@
 #include <atomic>
 #include <csignal>
 #include <map>
-#include <thread>
 
 #include "nqueens/nqueens.hpp"
+#include "parallel/machine/threads.hpp"
 
 namespace nqueens::cli {
 namespace {
@@ -25,7 +25,7 @@ class SignalWatch {
  public:
   SignalWatch() {
     sem_init(&wake_up, 0, 0);
-    relay_ = std::jthread([this] {
+    relay_ = parallel::start_thread([this] {
       while (sem_wait(&wake_up) != 0) continue;
       stop_.request_stop();
     });
@@ -48,7 +48,7 @@ class SignalWatch {
  private:
   std::map<int, struct sigaction> previous_;
   std::stop_source stop_;
-  std::jthread relay_;
+  std::future<void> relay_;
 };
 
 }  // namespace

@@ -17,12 +17,12 @@ namespace nqueens::core {
 namespace bitboard {
 namespace {
 
-class BitboardWorker final : public Worker {
+class BitboardWorker final : public UnitWorker {
  public:
   BitboardWorker(const Tree& tree, const Units& units, const WorkerOptions& options)
       : tree_(tree), units_(units), options_(options) {}
 
-  Count count(UnitId id, const Poll& poll) override {
+  Count count_unit(UnitId id, const Poll& poll) override {
     const Unit unit = units_.at(id);
     Visited visited{.nodes = 1};
     if (unit.node.depth == tree_.height()) {
@@ -46,12 +46,12 @@ class BitboardWorker final : public Worker {
 };
 
 /// Fixes the unit's queens on the board as it was given, and counts that by forward checking.
-class BitboardChecker final : public Worker {
+class BitboardChecker final : public UnitWorker {
  public:
   BitboardChecker(const Board& board, const Tree& tree, const Units& units)
       : board_(board), tree_(tree), units_(units) {}
 
-  Count count(UnitId id, const Poll& poll) override {
+  Count count_unit(UnitId id, const Poll& poll) override {
     const Unit unit = units_.at(id);
     Board board = board_;
     for (int depth = 0; depth < unit.node.depth; ++depth) {

@@ -146,12 +146,12 @@ namespace {
 // About 10 ms of search at n = 32, where a node is slowest.
 constexpr std::uint64_t kNodesPerPoll = 1 << 14;
 
-class ReferenceWorker final : public Worker {
+class ReferenceWorker final : public UnitWorker {
  public:
   ReferenceWorker(const Board& board, bool count_nodes)
       : board_(board), n_(board.size()), count_nodes_(count_nodes) {}
 
-  Count count(UnitId /*unit*/, const Poll& poll) override {
+  Count count_unit(UnitId /*unit*/, const Poll& poll) override {
     has_queen_ = {};
     return fill_from(0, poll);
   }
@@ -209,11 +209,11 @@ class ReferenceWorker final : public Worker {
   std::array<std::array<bool, kMaxSize>, kMaxSize> has_queen_{};
 };
 
-class ReferenceChecker final : public Worker {
+class ReferenceChecker final : public UnitWorker {
  public:
   explicit ReferenceChecker(const Board& board) : board_(board) {}
 
-  Count count(UnitId /*unit*/, const Poll& poll) override {
+  Count count_unit(UnitId /*unit*/, const Poll& poll) override {
     Pacer pacer(poll);
     return count_by_forward_checking(board_, pacer);
   }

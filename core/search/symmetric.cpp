@@ -50,12 +50,12 @@ std::vector<Unit> one_orbit_deeper(const Orbits& orbits, const std::vector<Unit>
   return deeper;
 }
 
-class TurnWorker final : public Worker {
+class TurnWorker final : public UnitWorker {
  public:
   TurnWorker(const Orbits& orbits, const std::vector<Unit>& units)
       : orbits_(orbits), units_(units) {}
 
-  Count count(UnitId unit, const Poll& poll) override {
+  Count count_unit(UnitId unit, const Poll& poll) override {
     Pacer pacer(poll);
     const Lines& taken = units_.at(unit).taken;
     if (orbits_.is_full(taken)) return units_[unit].weight;
@@ -87,12 +87,12 @@ class TurnWorker final : public Worker {
 };
 
 /// Fixes the unit's queens on the board, and counts that by forward checking.
-class TurnChecker final : public Worker {
+class TurnChecker final : public UnitWorker {
  public:
   TurnChecker(const Board& board, Turn turn, const std::vector<Unit>& units)
       : board_(board), turn_(turn), units_(units) {}
 
-  Count count(UnitId unit, const Poll& poll) override {
+  Count count_unit(UnitId unit, const Poll& poll) override {
     Board board = board_;
     for (const Square square : units_.at(unit).squares) board.fix_queen(square.row, square.column);
     Pacer pacer(poll);

@@ -99,13 +99,13 @@ class Units {
   std::vector<int> units_;   ///< The nodes that were not split.
 };
 
-class TightestWorker final : public Worker {
+class TightestWorker final : public UnitWorker {
  public:
   TightestWorker(const std::optional<Position>& presolved, const Units& units,
                  const WorkerOptions& options)
       : presolved_(presolved), units_(units), options_(options) {}
 
-  Count count(UnitId unit, const Poll& poll) override {
+  Count count_unit(UnitId unit, const Poll& poll) override {
     if (!presolved_) return 0;
     Position position = *presolved_;
     for (const Square queen : units_.queens(unit)) {
@@ -129,11 +129,11 @@ class TightestWorker final : public Worker {
 };
 
 /// Fixes the unit's queens on the board as it was given, and counts that by forward checking.
-class TightestChecker final : public Worker {
+class TightestChecker final : public UnitWorker {
  public:
   TightestChecker(const Board& board, const Units& units) : board_(board), units_(units) {}
 
-  Count count(UnitId unit, const Poll& poll) override {
+  Count count_unit(UnitId unit, const Poll& poll) override {
     Board board = board_;
     for (const Square queen : units_.queens(unit)) board.fix_queen(queen.row, queen.column);
     Pacer pacer(poll);

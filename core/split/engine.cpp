@@ -26,12 +26,12 @@ double cost_of_unit(int n, const Family& family) {
   return family.steps * (cost({first + n % 2, first}) + cost({second, second}));
 }
 
-class FastWorker : public Worker {
+class FastWorker : public UnitWorker {
  public:
   FastWorker(const SplitEngine& engine, std::shared_ptr<Commons> commons)
       : tiles_(engine), counter_(std::move(commons)) {}
 
-  Count count(UnitId unit, const Poll& poll) override {
+  Count count_unit(UnitId unit, const Poll& poll) override {
     return counter_.count(tiles_.at(unit), poll);
   }
   Work work() const override { return counter_.work(); }
@@ -41,11 +41,11 @@ class FastWorker : public Worker {
   TileCounter counter_;
 };
 
-class PlainWorker : public Worker {
+class PlainWorker : public UnitWorker {
  public:
   PlainWorker(const SplitEngine& engine, const Board& board) : tiles_(engine), board_(board) {}
 
-  Count count(UnitId unit, const Poll& poll) override {
+  Count count_unit(UnitId unit, const Poll& poll) override {
     return count_plainly(board_, tiles_.at(unit), poll);
   }
 
@@ -86,7 +86,7 @@ UnitId SplitEngine::unit_at(UnitId position) const {
 
 std::uint64_t SplitEngine::family_of(UnitId unit) const { return range_of(first_units_, unit); }
 
-UnitId SplitEngine::longest_batch() const {
+UnitId SplitEngine::longest_stretch() const {
   if (!Commons::needs_close_workers(board_.size())) return unit_count();
   return board_.size() <= 24 ? 8 : 4;
 }

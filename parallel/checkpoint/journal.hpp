@@ -10,7 +10,7 @@
 #include "parallel/checkpoint/kept_file.hpp"
 #include "parallel/checkpoint/lines.hpp"
 #include "parallel/machine/stopwatch.hpp"
-#include "parallel/schedule/runner.hpp"
+#include "parallel/schedule/meter.hpp"
 
 namespace nqueens::parallel {
 
@@ -41,6 +41,9 @@ class Journal {
 
   /// Writes at once, which `kill -9` cannot undo, and syncs now and then, for power cuts.
   void add_units(std::span<const FinishedUnit> units, RunId run);
+
+  /// Takes a pause out of the run's time.
+  void leave_out(double seconds) { stopwatch_.leave_out(seconds); }
 
   /// Records the time spent, syncs, and makes sure that every line is at `path()`.
   void save();

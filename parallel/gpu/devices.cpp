@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <stdexcept>
 
 namespace nqueens::parallel::gpu {
 
@@ -22,38 +21,9 @@ std::optional<std::vector<int>> parse_device_numbers(std::string_view text) {
   return numbers;
 }
 
-std::vector<DeviceInfo> choose_devices(std::span<const int> numbers) {
-  if (!has_opencl()) {
-    throw std::invalid_argument(
-        "this build cannot use a GPU; install OpenCL's headers and loader, and build it again with "
-        "-DNQUEENS_OPENCL=ON");
-  }
-  std::vector<DeviceInfo> all = list_devices();
-  if (all.empty()) {
-    throw std::invalid_argument(
-        "no OpenCL driver has a device here; install your GPU's OpenCL driver, or count on the "
-        "CPU");
-  }
-  if (numbers.empty()) {
-    const std::string first = label_of(all.front());
-    std::erase_if(all, [](const DeviceInfo& device) { return !device.is_gpu; });
-    if (!all.empty()) return all;
-    throw std::invalid_argument(
-        "no OpenCL device here is a GPU; install your GPU's OpenCL driver, or pick " + first +
-        " by its number, as in --gpu=0");
-  }
-  std::vector<DeviceInfo> chosen;
-  for (const int number : numbers) {
-    if (number < 0 || number >= std::ssize(all)) {
-      throw std::invalid_argument("there is no OpenCL device " + std::to_string(number) +
-                                  "; 'nqueens info' lists the devices");
-    }
-    if (std::ranges::count(numbers, number) > 1) {
-      throw std::invalid_argument("device " + std::to_string(number) + " is picked twice");
-    }
-    chosen.push_back(all[number]);
-  }
-  return chosen;
+std::vector<DeviceInfo> list_devices() {
+  const std::vector<Listing> all = survey_devices();
+  return {all.begin(), all.end()};
 }
 
 // Four workers, each with a family's products twice over while it sorts them, and one list of

@@ -1,20 +1,20 @@
-// The OpenCL devices of this machine, and the way to count on one. This is all that the rest of the
-// project sees of parallel/gpu/, and it holds no OpenCL type, so it serves builds without OpenCL
-// too.
+// The OpenCL devices of this machine, and the way to count on one. This and choice.hpp are all
+// that the rest of the project sees of parallel/gpu/. They hold no OpenCL type, so they serve
+// builds without OpenCL too.
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <optional>
-#include <span>
 #include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "nqueens/nqueens.hpp"
-#include "parallel/schedule/device.hpp"
+#include "parallel/schedule/crew.hpp"
 
 namespace nqueens::parallel::gpu {
 
@@ -24,15 +24,33 @@ std::string label_of(const DeviceInfo& device);
 /// Whether this build has OpenCL at all.
 bool has_opencl();
 
+/// All that is known of a device before it is opened.
+struct Listing : DeviceInfo {
+  int platform = 0;    ///< Numbers its driver.
+  std::string uuid{};  ///< Empty where the driver does not tell, as is the next.
+  std::string pci_address{};
+  bool shares_host_memory = false;
+  std::string lacks{};  ///< Why it cannot run the kernel. Empty if nothing speaks against it.
+};
+
 /// The devices of every driver. Empty if there is none.
+std::vector<Listing> survey_devices();
 std::vector<DeviceInfo> list_devices();
+
+/// What this process can tell of how OpenCL is installed.
+struct Installation {
+  bool has_nvidia_driver = false;  ///< Whether or not the loader knows of it.
+  std::filesystem::path loader{};  ///< The libOpenCL.so in use.
+  std::string chosen_vendors{};    ///< OCL_ICD_VENDORS.
+};
+
+Installation inspect_installation();
 
 /// Reads a list such as "0,2", which may be empty. Gives nothing if the text is anything else.
 std::optional<std::vector<int>> parse_device_numbers(std::string_view text);
 
-/// The devices with these numbers, or every GPU if there are no numbers. Throws
-/// std::invalid_argument, saying what to do, if there is none or one is missing.
-std::vector<DeviceInfo> choose_devices(std::span<const int> numbers);
+/// A device's worker asks for this many units at once, since one would leave most of a GPU idle.
+inline constexpr std::size_t kUnitsInBatch = 64;
 
 /// What a device is opened for.
 struct Workload {
@@ -47,9 +65,8 @@ struct Workload {
 /// A device that counts the units of `engine`, which must be the split engine. Throws
 /// std::invalid_argument if it has too little memory, and std::runtime_error unless it agrees with
 /// the CPU on a trial of each variant of the kernel that the workload needs.
-std::unique_ptr<Device> open_device(const DeviceInfo& info, const core::Engine& engine,
-                                    const Workload& workload = {},
-                                    const std::stop_token& stop = {});
+std::unique_ptr<Crew> open_device(const DeviceInfo& info, const core::Engine& engine,
+                                  const Workload& workload = {}, const std::stop_token& stop = {});
 
 /// An upper bound on the host's memory that one open device uses.
 std::uint64_t host_bytes(int n);

@@ -7,10 +7,12 @@ namespace nqueens::parallel::gpu {
 
 bool has_opencl() { return false; }
 
-std::vector<DeviceInfo> list_devices() { return {}; }
+std::vector<Listing> survey_devices() { return {}; }
 
-std::unique_ptr<Device> open_device(const DeviceInfo& info, const core::Engine& /*engine*/,
-                                    const Workload& /*workload*/, const std::stop_token& /*stop*/) {
+Installation inspect_installation() { return {}; }
+
+std::unique_ptr<Crew> open_device(const DeviceInfo& info, const core::Engine& /*engine*/,
+                                  const Workload& /*workload*/, const std::stop_token& /*stop*/) {
   throw std::invalid_argument("this build has no OpenCL, so it cannot open " + label_of(info));
 }
 

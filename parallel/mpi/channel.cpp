@@ -15,24 +15,31 @@
 namespace nqueens::parallel::mpi {
 namespace {
 
+MPI_Comm node_ranks = MPI_COMM_NULL;
+
+/// The items of each rank of this node.
+template <class Items>
+std::vector<Items> gather(const Items& own, MPI_Datatype type, const NodeShare& node) {
+  std::vector<Items> all(node.ranks);
+  all[node.rank] = own;
+  for (int rank = 0; rank < node.ranks; ++rank) {
+    int count = static_cast<int>(all[rank].size());
+    MPI_Bcast(&count, 1, MPI_INT, rank, node_ranks);
+    all[rank].resize(count);
+    MPI_Bcast(all[rank].data(), count, type, rank, node_ranks);
+  }
+  return all;
+}
+
 /// Launchers differ in how many ranks they put on a machine and in how they bind them, so the ranks
 /// that share one tell each other which CPUs they may use.
 NodeShare share_node() {
-  MPI_Comm node = MPI_COMM_NULL;
-  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node);
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node_ranks);
   NodeShare share;
-  MPI_Comm_rank(node, &share.rank);
-  MPI_Comm_size(node, &share.ranks);
-  std::vector<std::vector<int>> cpus(share.ranks);
-  cpus[share.rank] = usable_cpus();
-  for (int rank = 0; rank < share.ranks; ++rank) {
-    int count = static_cast<int>(cpus[rank].size());
-    MPI_Bcast(&count, 1, MPI_INT, rank, node);
-    cpus[rank].resize(count);
-    MPI_Bcast(cpus[rank].data(), count, MPI_INT, rank, node);
-  }
-  MPI_Comm_free(&node);
-  share.threads = std::min(share_cpus(cpus)[share.rank], cpu_allowance().threads);
+  MPI_Comm_rank(node_ranks, &share.rank);
+  MPI_Comm_size(node_ranks, &share.ranks);
+  const std::vector<int> shares = share_cpus(gather(usable_cpus(), MPI_INT, share));
+  share.threads = std::min(shares[share.rank], cpu_allowance().threads);
   return share;
 }
 
@@ -47,7 +54,14 @@ Channel::Channel() {
   node_ = share_node();
 }
 
-Channel::~Channel() { MPI_Finalize(); }
+Channel::~Channel() {
+  MPI_Comm_free(&node_ranks);
+  MPI_Finalize();
+}
+
+std::vector<std::string> Channel::gather_on_node(const std::string& own) {
+  return gather(own, MPI_CHAR, node_);
+}
 
 void Channel::send(int rank, Tag tag, const std::string& text) {
   MPI_Send(text.data(), static_cast<int>(text.size()), MPI_CHAR, rank, static_cast<int>(tag),

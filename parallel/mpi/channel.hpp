@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace nqueens::parallel::mpi {
 
@@ -10,13 +11,14 @@ inline constexpr int kLeader = 0;
 
 enum class Tag {
   // To a follower.
+  kCompare,  ///< Device numbers. The ranks of each node compare the cards that these give them.
   kJob,      ///< A checkpoint header, an instruction set, a shard, threads and devices.
-  kUnits,    ///< Their numbers, a line for each batch, or none if none is left.
+  kUnits,    ///< Their numbers, a line for each stretch, or none if none is left.
   kAgain,    ///< The queue has units of the same job again.
   kDismiss,  ///< There are no more jobs.
 
   // To the leader.
-  kAsk,      ///< How many batches it wants.
+  kAsk,      ///< The three numbers of a Request.
   kLines,    ///< Checkpoint lines, all of one run.
   kWarning,  ///< For the user.
 
@@ -52,6 +54,9 @@ class Channel {
   int rank() const { return rank_; }
   int ranks() const { return ranks_; }
   const NodeShare& node() const { return node_; }
+
+  /// What each rank of this node passes, in their order. They must all call it.
+  std::vector<std::string> gather_on_node(const std::string& own);
 
   void send(int rank, Tag tag, const std::string& text = "");
 

@@ -12,6 +12,7 @@
 #include <optional>
 #include <string>
 
+#include "parallel/gpu/choice.hpp"
 #include "parallel/job.hpp"
 #include "parallel/mpi/channel.hpp"
 
@@ -38,6 +39,10 @@ class Leader {
   Channel& channel_;
   int followers_at_work_ = 0;
 };
+
+/// Which cards these device numbers give each rank of this node. A launcher such as srun may have
+/// bound each rank to its own, under the same numbers. All the node's ranks must call it.
+gpu::CardsOnNode compare_cards(Channel& channel, std::span<const int> numbers);
 
 /// Works on the leader's jobs until it is dismissed.
 void follow(Channel& channel);

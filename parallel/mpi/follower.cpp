@@ -4,29 +4,31 @@
 #include <sstream>
 
 #include "parallel/checkpoint/lines.hpp"
+#include "parallel/machine/threads.hpp"
 #include "parallel/mpi/cluster.hpp"
-#include "parallel/schedule/auditor.hpp"
-#include "parallel/schedule/machine_share.hpp"
 #include "parallel/workforce.hpp"
 
 namespace nqueens::parallel::mpi {
 namespace {
 
-/// The line to the leader, which all of a node's threads share.
-class Uplink {
+/// The line to the leader, which all of a node's threads share. If their loop ends early, the units
+/// that they still hold are unfinished, and the leader deals them again.
+class Uplink final : public UnitSource {
  public:
   explicit Uplink(Channel& channel) : channel_(channel) {}
 
-  std::vector<Batch> take_batches(int count) {
+  std::vector<Stretch> take(const Request& request) override {
     const std::lock_guard lock(mutex_);
-    channel_.send(kLeader, Tag::kAsk, std::to_string(count));
+    channel_.send(kLeader, Tag::kAsk,
+                  std::to_string(request.workers) + ' ' + std::to_string(request.batch) + ' ' +
+                      std::to_string(request.longest));
     std::istringstream lines(channel_.receive().text);
-    std::vector<Batch> batches;
+    std::vector<Stretch> stretches;
     for (std::string line; std::getline(lines, line);) {
       std::istringstream numbers(line);
-      batches.push_back(Batch(std::istream_iterator<core::UnitId>(numbers), {}));
+      stretches.push_back(Stretch(std::istream_iterator<core::UnitId>(numbers), {}));
     }
-    return batches;
+    return stretches;
   }
 
   void send(Tag tag, const std::string& text = "") {
@@ -43,7 +45,8 @@ Identity read_identity(const std::string& order) {
   return parse_header(order.substr(0, order.find('\n'))).value();
 }
 
-Job read_job(const std::string& order, const NodeShare& node) {
+Job read_job(const std::string& order, const NodeShare& node, const gpu::CardsOnNode& cards,
+             Uplink& leader) {
   std::istringstream fields(order);
   std::string header, simd, shard, devices;
   int threads = 0;
@@ -52,8 +55,10 @@ Job read_job(const std::string& order, const NodeShare& node) {
           .simd = simd.empty() ? core::best_simd() : core::simd_named(simd),
           .threads = threads < 0 ? node.threads : threads,
           .shard = parse_shard(shard).value(),
+          .on_warning = [&leader](const std::string& text) { leader.send(Tag::kWarning, text); },
           .processes_on_node = node.ranks,
-          .rank_on_node = node.rank};
+          .rank_on_node = node.rank,
+          .cards_on_node = cards};
   if (!devices.empty()) job.gpus = std::vector<int>(std::istream_iterator<int>(fields), {});
   return job;
 }
@@ -61,27 +66,26 @@ Job read_job(const std::string& order, const NodeShare& node) {
 /// This rank's part in one job.
 class Shift {
  public:
-  Shift(const std::string& order, const Channel& channel, Uplink& leader)
+  Shift(const std::string& order, const Channel& channel, const gpu::CardsOnNode& cards,
+        Uplink& leader)
       : leader_(leader),
         identity_(read_identity(order)),
+        job_(read_job(order, channel.node(), cards, leader)),
         engine_(engine_for(identity_)),
-        workforce_(read_job(order, channel.node()), identity_.engine, *engine_,
-                   every_unit(*engine_), 1.0 / channel.ranks()) {}
+        workforce_(job_, identity_.engine, *engine_, every_unit(*engine_), 1.0 / channel.ranks()) {}
 
   const LineFormat& format() const { return format_; }
 
   /// Counts until the leader's queue is empty.
   Audit work() {
-    if (engine_->unit_count() == 0) return {};
-    RunOptions options = workforce_.options();
-    options.report = [this](auto units, double /*cost_in_flight*/) {
-      workforce_.split_by_run(units, [this](auto own, const RunInfo& run) { send(own, run); });
+    const auto pass_on = [this](const Report& report) {
+      workforce_.split_by_run(report.finished,
+                              [this](auto own, const RunInfo& run) { send(own, run); });
     };
-    options.on_warning = [this](const std::string& text) { leader_.send(Tag::kWarning, text); };
-    const ThreadLimit limit(options.threads);
-    MachineShare share([this](int count) { return leader_.take_batches(count); },
-                       worker_count(options));
-    return run(*engine_, share, options).audit;
+    const ThreadLimit limit(workforce_.threads());
+    return run_loop(*engine_, leader_, workforce_.crews(),
+                    {.report = pass_on, .on_warning = job_.on_warning, .recounting = {job_.simd}})
+        .audit;
   }
 
  private:
@@ -96,6 +100,7 @@ class Shift {
   Uplink& leader_;
   Identity identity_;
   LineFormat format_{identity_};
+  Job job_;
   std::unique_ptr<core::Engine> engine_;
   Workforce workforce_;
   std::set<RunId> introduced_;
@@ -103,13 +108,35 @@ class Shift {
 
 }  // namespace
 
+gpu::CardsOnNode compare_cards(Channel& channel, std::span<const int> numbers) {
+  std::string own;
+  try {
+    for (const std::string& card : gpu::cards_of(gpu::choose_devices(numbers))) own += card + ' ';
+  } catch (const std::invalid_argument&) {
+    own.clear();  // The rank will say what is wrong when it starts on the job.
+  }
+  gpu::CardsOnNode cards;
+  for (const std::string& text : channel.gather_on_node(own)) {
+    std::istringstream words(text);
+    cards.emplace_back(std::istream_iterator<std::string>(words),
+                       std::istream_iterator<std::string>());
+  }
+  return cards;
+}
+
 // Errors go to the leader, which must first save the lines that are still on their way to it.
 void follow(Channel& channel) {
   Uplink leader(channel);
   std::optional<Shift> shift;
+  gpu::CardsOnNode cards;
   for (Message order = channel.receive(); order.tag != Tag::kDismiss; order = channel.receive()) {
+    if (order.tag == Tag::kCompare) {
+      std::istringstream numbers(order.text);
+      cards = compare_cards(channel, std::vector<int>(std::istream_iterator<int>(numbers), {}));
+      continue;
+    }
     try {
-      if (order.tag == Tag::kJob) shift.emplace(order.text, channel, leader);
+      if (order.tag == Tag::kJob) shift.emplace(order.text, channel, cards, leader);
       const Audit audit = shift.value().work();
       leader.send(Tag::kDone,
                   std::to_string(audit.device_units) + ' ' + std::to_string(audit.recounted));

@@ -4,24 +4,27 @@
 #include <sstream>
 #include <stdexcept>
 
-#include "parallel/ledger.hpp"
+#include "parallel/count.hpp"
+#include "parallel/machine/threads.hpp"
 #include "parallel/mpi/cluster.hpp"
-#include "parallel/schedule/cancel.hpp"
 
 namespace nqueens::parallel::mpi {
 namespace {
+
+std::string spaced(std::span<const int> numbers) {
+  std::string text;
+  for (const int number : numbers) text += ' ' + std::to_string(number);
+  return text;
+}
 
 /// What follower.cpp reads. Threads of -1 leave the number to each node.
 std::string write_order(const Identity& identity, const Job& job, const NodeChoices& choices) {
   std::string order = LineFormat(identity).header() + choices.simd.value_or("") + '\n' +
                       job.shard.name() + ' ' + std::to_string(choices.threads.value_or(-1));
-  if (!job.gpus) return order;
-  order += " devices";
-  for (const int number : *job.gpus) order += ' ' + std::to_string(number);
-  return order;
+  return job.gpus ? order + " devices" + spaced(*job.gpus) : order;
 }
 
-bool is_ready(const std::future<void>& future) {
+bool is_ready(const std::future<Effort>& future) {
   return future.valid() && future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
 }
 
@@ -35,16 +38,14 @@ std::string from_rank(int rank, const std::string& text) {
 class Leader::Count {
  public:
   Count(Leader& leader, Job job)
-      : leader_(leader),
-        job_(on_this_node(std::move(job))),
-        ledger_(job_, leader.channel_.ranks()) {
+      : leader_(leader), job_(on_this_node(std::move(job))), run_(job_, leader.channel_.ranks()) {
     for (int rank = 0; rank < leader.channel_.ranks(); ++rank) able_.insert(rank);
   }
 
-  JobResult run(const NodeChoices& choices) {
-    go_round(Tag::kJob, write_order(ledger_.identity(), job_, choices));
-    while (!last_retirement_.empty() && ledger_.requeue()) go_round(Tag::kAgain, "");
-    return ledger_.finish();
+  JobResult lead(const NodeChoices& choices) {
+    go_round(Tag::kJob, write_order(run_.identity(), job_, choices));
+    while (!last_retirement_.empty() && run_.requeue()) go_round(Tag::kAgain, "");
+    return run_.finish(effort_);
   }
 
  private:
@@ -53,12 +54,18 @@ class Leader::Count {
     job.stop = stop_.get_token();
     job.processes_on_node = leader_.channel_.node().ranks;
     job.rank_on_node = leader_.channel_.node().rank;
+    if (job.gpus) {
+      for (int rank = 1; rank < leader_.channel_.ranks(); ++rank) {
+        leader_.channel_.send(rank, Tag::kCompare, spaced(*job.gpus));
+      }
+      job.cards_on_node = compare_cards(leader_.channel_, *job.gpus);
+    }
     return job;
   }
 
   /// Has every rank that is able count until the queue is empty.
   void go_round(Tag tag, const std::string& order) {
-    std::future<void> counting;
+    std::future<Effort> counting;
     for (const int rank : able_) {
       if (rank == kLeader) continue;
       leader_.channel_.send(rank, tag, order);
@@ -67,28 +74,31 @@ class Leader::Count {
     try {
       if (able_.empty()) throw DeviceFailure(last_retirement_);
       if (able_.contains(kLeader)) {
-        counting = std::async(std::launch::async, [this] { ledger_.count_here(); });
+        counting = start_thread([this] { return run_.count_here(); });
       }
       while (leader_.followers_at_work_ > 0) {
         throw_if_stopped(job_.stop);
         if (is_ready(counting)) collect(counting);
-        if (const std::optional<Message> message = leader_.channel_.poll()) {
-          answer(*message);
-        } else {
-          ledger_.add_units({}, 0);  // Keeps watch on the checkpoint after this node's last unit.
+        const Stopwatch nap;
+        const std::optional<Message> message = leader_.channel_.poll();
+        if (!counting.valid()) {
+          // What this node's loop does while it runs: notice pauses, and watch the checkpoint.
+          run_.ledger().leave_out(pause_within(nap));
+          run_.ledger().add_units({}, 0);
         }
+        if (message) answer(*message);
       }
       if (counting.valid()) collect(counting);
     } catch (...) {
       stop_.request_stop();
-      ledger_.save();
+      run_.save();
       throw;
     }
   }
 
-  void collect(std::future<void>& counting) {
+  void collect(std::future<Effort>& counting) {
     try {
-      counting.get();
+      effort_ += counting.get();
     } catch (const DeviceFailure& failure) {
       retire(kLeader, failure.what());
     }
@@ -96,8 +106,7 @@ class Leader::Count {
 
   void answer(const Message& message) {
     const auto& [rank, tag, text] = message;
-    if (tag == Tag::kAsk)
-      return leader_.channel_.send(rank, Tag::kUnits, next_batches(std::stoi(text)));
+    if (tag == Tag::kAsk) return leader_.channel_.send(rank, Tag::kUnits, stretches_for(text));
     if (tag == Tag::kLines) return add_lines(rank, text);
     if (tag == Tag::kWarning) return warn(from_rank(rank, text));
 
@@ -107,25 +116,27 @@ class Leader::Count {
     if (tag == Tag::kRecount) {
       const std::size_t end = text.find('\n');
       const Claim recount = read_lines(rank, text.substr(0, end)).claims.at(0);
-      throw ledger_.add_recount(recount.unit, recount.count, from_rank(rank, text.substr(end + 1)));
+      throw run_.dispute(recount.unit, recount.count, from_rank(rank, text.substr(end + 1)));
     }
     if (tag != Tag::kDone) throw std::runtime_error(from_rank(rank, text));
     Audit audit;
     std::istringstream(text) >> audit.device_units >> audit.recounted;
-    ledger_.add_audit(audit);
+    effort_.audit += audit;
   }
 
-  std::string next_batches(int count) {
+  std::string stretches_for(const std::string& question) {
+    Request request;
+    std::istringstream(question) >> request.workers >> request.batch >> request.longest;
     std::string text;
-    for (const Batch& batch : ledger_.queue().take_batches(count)) {
-      for (const core::UnitId unit : batch) text += std::to_string(unit) + ' ';
+    for (const Stretch& stretch : run_.queue().take(request)) {
+      for (const core::UnitId unit : stretch) text += std::to_string(unit) + ' ';
       text += '\n';
     }
     return text;
   }
 
   Checkpoint read_lines(int rank, const std::string& text) const {
-    Checkpoint news{ledger_.identity()};
+    Checkpoint news{run_.identity()};
     const LineFormat format(news.identity);
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
@@ -137,10 +148,10 @@ class Leader::Count {
 
   void add_lines(int rank, const std::string& text) {
     const Checkpoint news = read_lines(rank, text);
-    for (const auto& [id, run] : news.runs) ledger_.add_run(run);
+    for (const auto& [id, run] : news.runs) run_.ledger().add_run(run);
     std::vector<FinishedUnit> units;
-    for (const Claim& claim : news.claims) units.push_back({claim.unit, claim.count, 0});
-    ledger_.add_units(units, news.claims.at(0).run);
+    for (const Claim& claim : news.claims) units.push_back({claim.unit, claim.count});
+    run_.ledger().add_units(units, news.claims.at(0).run);
   }
 
   void retire(int rank, const std::string& reason) {
@@ -157,13 +168,14 @@ class Leader::Count {
   std::stop_source stop_;  // Also ends this node's counting when serving the others fails.
   std::optional<std::stop_callback<std::function<void()>>> relay_;
   Job job_;
-  Ledger ledger_;
+  Run run_;
+  Effort effort_;
   std::set<int> able_;
   std::string last_retirement_;
 };
 
 JobResult Leader::count(const Job& job, const NodeChoices& choices) {
-  return Count(*this, job).run(choices);
+  return Count(*this, job).lead(choices);
 }
 
 void Leader::finish(int status) {

@@ -6,19 +6,18 @@
 namespace nqueens::parallel {
 namespace {
 
-/// Of each device. A new unit then takes the place of a random one.
+/// At most this many of a device's units wait for a recount. A new one then replaces a random one.
 constexpr std::size_t kMostWaiting = 1024;
 
-/// The last units get their chance too, in this share of the count's time.
+/// Recounting goes on after the count ends, for this share of its time, so that the last units can
+/// be checked too.
 constexpr double kOvertime = 0.01;
 constexpr double kLeastOvertimeSeconds = 0.05;
 constexpr double kMostOvertimeSeconds = 10;
 
-struct OutOfTime {};
-
 }  // namespace
 
-Disagreement::Disagreement(const Device& device, core::UnitId wrong_unit, core::Count claim,
+Disagreement::Disagreement(const Crew& device, core::UnitId wrong_unit, core::Count claim,
                            core::Count cpu)
     : std::runtime_error(device.label() + " cannot be trusted: it counted " +
                          core::to_string(claim) + " in unit " + std::to_string(wrong_unit) +
@@ -26,13 +25,14 @@ Disagreement::Disagreement(const Device& device, core::UnitId wrong_unit, core::
       unit(wrong_unit),
       recount(cpu) {}
 
-void Auditor::offer(std::size_t device, core::UnitId unit, core::Count count) {
+void Auditor::offer(int crew, core::UnitId unit, core::Count count) {
   const std::lock_guard lock(mutex_);
-  std::vector<Offer>& waiting = files_[device].waiting;
+  auto& [waiting, audit] = records_[crew];
+  ++audit.device_units;
   if (waiting.size() < kMostWaiting) {
-    waiting.push_back({device, unit, count});
+    waiting.push_back({crew, unit, count});
   } else {
-    waiting[random_() % waiting.size()] = {device, unit, count};
+    waiting[random_() % waiting.size()] = {crew, unit, count};
   }
   has_news_.notify_one();
 }
@@ -44,55 +44,47 @@ void Auditor::close() {
   has_news_.notify_one();
 }
 
-void Auditor::recount_until_closed(core::Worker& worker, const std::function<void()>& pulse) {
-  while (const std::optional<Offer> offer = draw()) {
-    File& file = files_[offer->device];
-    const core::Poll poll = [&](double /*done*/) {
-      pulse();
-      if (const std::lock_guard lock(mutex_); !is_due(file)) throw OutOfTime();
-    };
-    try {
-      poll(0);
-      const core::Count recount = worker.count(offer->unit, poll);
-      if (recount != offer->count) {
-        throw Disagreement(*devices_[offer->device], offer->unit, offer->count, recount);
-      }
-      const std::lock_guard lock(mutex_);
-      ++file.recounted;
-    } catch (const OutOfTime&) {
-      continue;  // Another device may still be due its first.
-    }
-  }
-}
-
-std::uint64_t Auditor::units_recounted() {
-  const std::lock_guard lock(mutex_);
-  std::uint64_t units = 0;
-  for (const File& file : files_) units += file.recounted;
-  return units;
-}
-
-/// Waits for a unit of the device that has had the fewest recounted. Empty at the end.
-std::optional<Auditor::Offer> Auditor::draw() {
+Batch Auditor::next(Seat /*seat*/, std::size_t /*most*/) {
   std::unique_lock lock(mutex_);
   for (;; has_news_.wait(lock)) {
-    File* next = nullptr;
-    for (File& file : files_) {
-      if (file.waiting.empty() || !is_due(file)) continue;
-      if (next == nullptr || file.recounted < next->recounted) next = &file;
+    Record* chosen = nullptr;
+    for (Record& record : records_) {
+      if (record.waiting.empty() || !is_due(record)) continue;
+      if (chosen == nullptr || record.audit.recounted < chosen->audit.recounted) chosen = &record;
     }
-    if (next != nullptr) {
-      std::vector<Offer>& waiting = next->waiting;
-      const Offer offer = std::exchange(waiting[random_() % waiting.size()], waiting.back());
+    if (chosen != nullptr) {
+      std::vector<Offer>& waiting = chosen->waiting;
+      in_hand_ = std::exchange(waiting[random_() % waiting.size()], waiting.back());
       waiting.pop_back();
-      return offer;
+      return {.units = {in_hand_.unit}, .is_repeat = true};
     }
-    if (deadline_) return std::nullopt;
+    if (deadline_) return {};
   }
 }
 
-bool Auditor::is_due(const File& file) const {
-  return !deadline_ || stopwatch_.seconds() < *deadline_ || file.recounted == 0;
+bool Auditor::is_wanted(const Batch& /*batch*/) {
+  const std::lock_guard lock(mutex_);
+  return is_due(records_[in_hand_.crew]);
+}
+
+bool Auditor::accept(Seat /*seat*/, core::UnitId unit, core::Count count) {
+  const std::lock_guard lock(mutex_);
+  if (count != in_hand_.count) {
+    throw Disagreement(*crews_[in_hand_.crew], unit, in_hand_.count, count);
+  }
+  ++records_[in_hand_.crew].audit.recounted;
+  return false;
+}
+
+Audit Auditor::audit() {
+  const std::lock_guard lock(mutex_);
+  Audit sum;
+  for (const Record& record : records_) sum += record.audit;
+  return sum;
+}
+
+bool Auditor::is_due(const Record& record) const {
+  return !deadline_ || stopwatch_.seconds() < *deadline_ || record.audit.recounted == 0;
 }
 
 }  // namespace nqueens::parallel

@@ -1,4 +1,4 @@
-// Recounts on the CPU some of the units that devices have finished, while they go on counting.
+// Has one CPU worker recount some of the units that devices have finished, while they go on.
 //
 // A card with no ECC can pass every trial and go wrong an hour later, when it is hot. One CPU
 // thread cannot keep up with it, so it draws at random from the latest units, and from each device
@@ -13,57 +13,74 @@
 #include <vector>
 
 #include "parallel/machine/stopwatch.hpp"
-#include "parallel/schedule/device.hpp"
+#include "parallel/schedule/dealer.hpp"
 
 namespace nqueens::parallel {
 
 /// A device's count of a unit was not the CPU's.
 class Disagreement : public std::runtime_error {
  public:
-  Disagreement(const Device& device, core::UnitId wrong_unit, core::Count claim, core::Count cpu);
+  Disagreement(const Crew& device, core::UnitId wrong_unit, core::Count claim, core::Count cpu);
 
   core::UnitId unit;
   core::Count recount;
 };
 
-/// One thread calls `recount_until_closed`, while any others call the rest.
-class Auditor {
+/// How much of the devices' work the CPU checked.
+struct Audit {
+  std::uint64_t device_units = 0;
+  std::uint64_t recounted = 0;
+
+  Audit& operator+=(const Audit& other) {
+    device_units += other.device_units;
+    recounted += other.recounted;
+    return *this;
+  }
+};
+
+/// It is the foreman of a single worker. Any other threads may call the rest.
+class Auditor final : public Foreman {
  public:
-  explicit Auditor(const Devices& devices) : devices_(devices), files_(devices.size()) {}
+  explicit Auditor(const Crews& crews) : crews_(crews), records_(crews.size()) {}
 
-  void offer(std::size_t device, core::UnitId unit, core::Count count);
+  /// Tells it of a unit that a device has finished.
+  void offer(int crew, core::UnitId unit, core::Count count);
 
-  /// No more units will come.
+  /// No more units will come. Recounting goes on for a moment, and until each device that finished
+  /// a unit has had one recounted.
   void close();
 
-  /// Goes on for a moment after `close`, and until each device that finished a unit has had one
-  /// recounted. `pulse` may throw to end it sooner. Throws Disagreement.
-  void recount_until_closed(core::Worker& worker, const std::function<void()>& pulse);
+  /// Waits for one unit, of the device that has had the fewest recounted.
+  Batch next(Seat seat, std::size_t most) override;
+  bool is_wanted(const Batch& batch) override;
 
-  std::uint64_t units_recounted();
+  /// Throws Disagreement if the device had another count. A recount is never the one to record.
+  bool accept(Seat seat, core::UnitId unit, core::Count count) override;
+
+  Audit audit();
 
  private:
   struct Offer {
-    std::size_t device;
-    core::UnitId unit;
-    core::Count count;
+    int crew = 0;
+    core::UnitId unit = 0;
+    core::Count count = 0;
   };
 
   /// What is known of one device.
-  struct File {
+  struct Record {
     std::vector<Offer> waiting;
-    std::uint64_t recounted = 0;
+    Audit audit;
   };
 
-  std::optional<Offer> draw();
-  bool is_due(const File& file) const;
+  bool is_due(const Record& record) const;
 
-  const Devices& devices_;
+  const Crews& crews_;
   Stopwatch stopwatch_;
 
   std::mutex mutex_;  // Guards all below.
   std::condition_variable has_news_;
-  std::vector<File> files_;
+  std::vector<Record> records_;
+  Offer in_hand_;
   std::optional<double> deadline_;  // Set by `close`.
   std::mt19937_64 random_{std::random_device()()};
 };

@@ -1,19 +1,34 @@
-// Turns the cost of the work done into a share and a time left.
+// Turns the loop's reports into a share of the work that is done, and a time left.
 //
-// Counting units would mislead, since the long ones run first. The pace is this run's alone,
-// because a checkpoint may have come from a faster or a slower machine.
+// Counting units would mislead, since the long ones come first, so it goes by their costs. The time
+// left follows the recent pace: a checkpoint may have come from another machine, and this one may
+// have been busy with something else an hour ago.
 #pragma once
 
-#include <algorithm>
+#include <deque>
+#include <functional>
 #include <span>
+#include <vector>
 
+#include "core/engine.hpp"
 #include "nqueens/nqueens.hpp"
-#include "parallel/machine/stopwatch.hpp"
-#include "parallel/schedule/runner.hpp"
 
 namespace nqueens::parallel {
 
 using ProgressCallback = std::function<void(const Progress&)>;
+
+struct FinishedUnit {
+  core::UnitId unit;
+  core::Count count;
+  int crew = 0;  ///< Which of the loop's crews counted it.
+};
+
+/// What has happened since the last report.
+struct Report {
+  std::vector<FinishedUnit> finished{};
+  double cost_in_flight = 0;  ///< What has been done of the units that are not finished.
+  double seconds_paused = 0;  ///< For which the process was stopped, as by Ctrl-Z.
+};
 
 /// How things stood when a run started.
 struct Backlog {
@@ -27,35 +42,28 @@ class Meter {
  public:
   Meter(const core::Engine& engine, const Backlog& backlog) : engine_(engine), backlog_(backlog) {}
 
-  void add(std::span<const FinishedUnit> finished) {
-    units_ += finished.size();
-    for (const FinishedUnit& unit : finished) {
-      cost_ += engine_.cost(unit.unit);
-      solutions_ += static_cast<double>(unit.count);
-    }
-  }
+  void add(std::span<const FinishedUnit> finished);
 
-  Progress progress(double cost_in_flight) const {
-    const double seconds = stopwatch_.seconds();
-    // The costs were added up in another order, so rounding would keep the end from being exact.
-    const double done = units_ == backlog_.units_left
-                            ? backlog_.cost_left
-                            : std::min(cost_ + cost_in_flight, backlog_.cost_left);
-    const double whole = backlog_.cost_done + backlog_.cost_left;
-    Progress progress{.fraction = whole > 0 ? (backlog_.cost_done + done) / whole : 1,
-                      .seconds = backlog_.seconds_spent + seconds,
-                      .solutions_per_second = seconds > 0 ? solutions_ / seconds : 0};
-    if (done > 0) progress.seconds_left = seconds * (backlog_.cost_left - done) / done;
-    return progress;
-  }
+  core::UnitId units_left() const { return backlog_.units_left - units_; }
+  double cost_left() const { return backlog_.cost_left - cost_; }
+
+  /// `seconds` is this run's time so far, without its pauses.
+  Progress read(double seconds, double cost_in_flight);
 
  private:
+  struct Mark {
+    double seconds = 0;
+    double cost = 0;
+  };
+
+  const Mark& start_of_recent_past(const Mark& now);
+
   const core::Engine& engine_;
   Backlog backlog_;
-  Stopwatch stopwatch_;
   core::UnitId units_ = 0;
   double cost_ = 0;
   double solutions_ = 0;
+  std::deque<Mark> marks_{Mark{}};
 };
 
 }  // namespace nqueens::parallel

@@ -19,3 +19,9 @@ endif()
 add_test(NAME Gpu.Quick COMMAND gpu_tests --gtest_filter=-*Thorough*)
 set_tests_properties(Gpu.Quick PROPERTIES
   SKIP_RETURN_CODE 77 COST 1000 ENVIRONMENT POCL_CACHE_DIR=${CMAKE_CURRENT_BINARY_DIR}/pocl-cache)
+
+add_library(disguised_driver MODULE disguised_driver.cpp)
+target_link_libraries(disguised_driver PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+add_dependencies(gpu_tests disguised_driver)
+target_sources(gpu_tests PRIVATE drivers_test.cpp)
+target_compile_definitions(gpu_tests PRIVATE DISGUISED_DRIVER="$<TARGET_FILE:disguised_driver>")

@@ -2,9 +2,9 @@
 #include <gtest/gtest.h>
 
 #include "core/published.hpp"
+#include "parallel/count.hpp"
 #include "parallel/gpu/opencl/card_counter.hpp"
 #include "parallel/gpu/opencl/variant_check.hpp"
-#include "parallel/schedule/runner.hpp"
 #include "tests/core/split/support.hpp"
 #include "tests/gpu/support.hpp"
 
@@ -182,7 +182,7 @@ TEST(ThoroughDevice, CountsRightWhileItTriesOtherSettings) {
   const SplitEngine engine{Board(11)};
   // So many times the work that the count seems long, and has time for every trial.
   std::shared_ptr device = open_device(test::device(), engine, {.share = 1e12});
-  EXPECT_EQ(run(engine, {.threads = 0, .devices = {device}}).sum, 2680U);
+  EXPECT_EQ(count_units(engine, Crews{device}).sum, 2680U);
 }
 
 /// Small enough for Oclgrind, which alone sees a missing barrier.

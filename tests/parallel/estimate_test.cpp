@@ -9,6 +9,7 @@
 #include <thread>
 
 #include "parallel/machine/stopwatch.hpp"
+#include "parallel/machine/threads.hpp"
 #include "parallel/probe.hpp"
 #include "parallel/timed_checker.hpp"
 #include "tests/parallel/support.hpp"
@@ -34,10 +35,16 @@ FakeEngine silent(UnitId units) {
   return clockwork(units, [](UnitId) { return INFINITY; });
 }
 
+Estimate estimate_on(int threads, const core::Engine& engine, double budget,
+                     const core::Engine* smaller = nullptr) {
+  const auto hire = [&] { return Crews{cpu_crew(*smaller, {}, threads)}; };
+  return estimate(engine, {cpu_crew(engine, {}, threads)}, budget, {}, {smaller, hire});
+}
+
 TEST(Estimate, ScalesUpUnitsThatItCutsShortEvenWhenTheCostsMislead) {
   FakeEngine engine = clockwork(1000, [](UnitId unit) { return unit < 500 ? 1000 : 3000; });
   engine.costs = [](UnitId unit) { return unit < 500 ? 2 : 4; };
-  const Estimate time = estimate(engine, {}, 0.4);
+  const Estimate time = estimate_on(1, engine, 0.4);
   EXPECT_NEAR(time.seconds, 2e6, 0.7e6);
   EXPECT_LT(time.low_seconds, time.seconds);
   EXPECT_GT(time.high_seconds, time.seconds);
@@ -46,9 +53,17 @@ TEST(Estimate, ScalesUpUnitsThatItCutsShortEvenWhenTheCostsMislead) {
 
 TEST(Estimate, DividesTheWorkAmongTheThreads) {
   const ThreadLimit limit(4);
-  const Estimate time = estimate(clockwork(1000, [](UnitId) { return 4; }), {.threads = 4}, 0.5);
+  const Estimate time = estimate_on(4, clockwork(1000, [](UnitId) { return 4; }), 0.5);
   EXPECT_NEAR(time.seconds, 1000, 250);
   EXPECT_FALSE(time.is_rough);
+}
+
+TEST(Estimate, AddsUpTheCrewsSpeeds) {
+  // A unit in 4 s on one thread, and in 8 s on each of the device's two workers.
+  const FakeEngine engine = clockwork(1000, [](UnitId) { return 4; });
+  const auto device =
+      std::make_shared<test::FakeDevice>("a", clockwork(1000, [](UnitId) { return 8; }).counter);
+  EXPECT_NEAR(estimate(engine, {cpu_crew(engine, {}, 1), device}, 0.4).seconds, 2000, 500);
 }
 
 TEST(Estimate, AProbeLeavesOutTheWarmUp) {
@@ -59,8 +74,7 @@ TEST(Estimate, AProbeLeavesOutTheWarmUp) {
     return 0;
   });
   const ProbePlan plan{.position = 9, .enough_seconds = 1000, .enough_cost = 2};
-  ThreadAsDevice worker(engine.worker({}));
-  const auto [whole, warm] = probe(engine, worker, plan, [] { return false; });
+  const auto [whole, warm] = probe(engine, *engine.worker({}), plan, [] { return false; });
   EXPECT_EQ(counted, (std::vector<UnitId>{90, 89, 88, 87, 86, 85}));
   EXPECT_EQ(warm.cost, 2);
   EXPECT_GE(whole.seconds - warm.seconds, 0.02);
@@ -70,13 +84,13 @@ TEST(Estimate, TakesTheStandInsPaceIfTheUnitsShowNone) {
   FakeEngine engine = silent(30);
   engine.costs = [](UnitId) { return 500; };
   const FakeEngine stand_in = clockwork(1000, [](UnitId) { return 2; });
-  const Estimate time = estimate(engine, {}, 0.5, &stand_in);
+  const Estimate time = estimate_on(1, engine, 0.5, &stand_in);
   EXPECT_NEAR(time.seconds, 30 * 500 * 2, 10000);
   EXPECT_TRUE(time.is_rough);
   EXPECT_GE(time.high_seconds / time.low_seconds, 8);
 
-  EXPECT_THROW(estimate(engine, {}, 0.01), std::runtime_error);
-  EXPECT_EQ(estimate(silent(0), {}, 0.01).seconds, 0);
+  EXPECT_THROW(estimate_on(1, engine, 0.01), std::runtime_error);
+  EXPECT_EQ(estimate_on(1, silent(0), 0.01).seconds, 0);
 }
 
 TEST(Estimate, EveryLargeBoardOfTheSplitEngineHasAStandIn) {
@@ -96,6 +110,19 @@ TEST(TimedChecker, ForeseesFromTheUnitsThemselvesAndNotFromTheirCosts) {
   EXPECT_NEAR(TimedChecker(engine).time({1, 99}, 2, {}).value(), 1e6, 2e5);  // One thread has it.
   const FakeEngine mute = silent(1);
   EXPECT_EQ(TimedChecker(mute).time({0}, 1, {}), std::nullopt);
+}
+
+TEST(TimedChecker, KeepsTheFamiliesAndHasATeamOfCheckers) {
+  const auto engine = core::make_engine(core::EngineKind::kSplit, core::Board(10));
+  const TimedChecker checker(*engine);
+  const auto worker = checker.team({}, 2)();
+  Count total = 0;
+  for (UnitId unit = 0; unit < engine->unit_count(); ++unit) {
+    EXPECT_EQ(checker.family_of(unit), engine->family_of(unit));
+    total += worker->count(unit, [](double) {});
+  }
+  EXPECT_EQ(total, 724);
+  EXPECT_EQ(worker->work(), core::Work{});  // Neither join had a part in it.
 }
 
 TEST(TimedChecker, EveryCheckerShowsProgressEarlyInAUnitOfALargeBoard) {

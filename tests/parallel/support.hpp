@@ -1,4 +1,4 @@
-// Scratch files, and an engine that does whatever a test needs.
+// Scratch files, and an engine and a device that do whatever a test needs.
 #pragma once
 
 #include <cstdlib>
@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "core/engine.hpp"
+#include "parallel/schedule/crew.hpp"
 
 namespace nqueens::test {
 
@@ -63,9 +64,9 @@ struct FakeEngine : core::Engine {
 
   FakeEngine(core::UnitId size, Counter count) : units(size), counter(std::move(count)) {}
 
-  struct FakeWorker : core::Worker {
+  struct FakeWorker : core::UnitWorker {
     FakeWorker(const FakeEngine& owner, core::Simd chosen) : engine(owner), simd(chosen) {}
-    core::Count count(core::UnitId unit, const core::Poll& poll) override {
+    core::Count count_unit(core::UnitId unit, const core::Poll& poll) override {
       ++done.nodes;
       return engine.counter(unit, poll, simd);
     }
@@ -81,7 +82,7 @@ struct FakeEngine : core::Engine {
   core::UnitId unit_at(core::UnitId position) const override { return units - 1 - position; }
   double cost(core::UnitId unit) const override { return costs(unit); }
   std::uint64_t family_of(core::UnitId unit) const override { return unit / family_size; }
-  core::UnitId longest_batch() const override { return batch_limit; }
+  core::UnitId longest_stretch() const override { return stretch_limit; }
   std::size_t worker_bytes() const override { return 0; }
   std::unique_ptr<core::Worker> worker(const core::WorkerOptions& options) const override {
     return std::make_unique<FakeWorker>(*this, options.simd);
@@ -92,7 +93,38 @@ struct FakeEngine : core::Engine {
   Counter counter;
   std::function<double(core::UnitId)> costs = [](core::UnitId) { return 1; };
   core::UnitId family_size = 1;
-  core::UnitId batch_limit = units;
+  core::UnitId stretch_limit = units;
+};
+
+/// Its workers take batches, and count the units of each from the last to the first.
+struct FakeDevice : parallel::Crew {
+  FakeDevice(std::string own_name, FakeEngine::Counter count)
+      : name(std::move(own_name)), counter(std::move(count)) {}
+
+  struct Feeder : core::Worker {
+    explicit Feeder(const FakeDevice& owner) : device(owner) {}
+    std::size_t units_wanted() const override { return device.batch; }
+    void count_batch(std::span<const core::UnitId> units, const core::Poll& poll,
+                     const core::Finish& finish) override {
+      for (std::size_t done = 0; done < units.size(); ++done) {
+        const core::UnitId unit = units[units.size() - 1 - done];
+        const auto poll_batch = [&](double share) { poll((done + share) / units.size()); };
+        finish(unit, device.counter(unit, poll_batch, {}));
+      }
+    }
+
+    const FakeDevice& device;
+  };
+
+  std::string label() const override { return name; }
+  bool is_device() const override { return true; }
+  int workers() const override { return feeders; }
+  std::unique_ptr<core::Worker> worker() override { return std::make_unique<Feeder>(*this); }
+
+  std::string name;
+  FakeEngine::Counter counter;
+  int feeders = 2;
+  std::size_t batch = 64;
 };
 
 }  // namespace nqueens::test

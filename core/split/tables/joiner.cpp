@@ -62,9 +62,13 @@ Joiner::Joiner(const ColourPlan& plan, Workspace& workspace)
       workspace_(workspace) {}
 
 void Joiner::join(const Siblings& siblings, Tables& tables, const Pulse& pulse) {
-  if (siblings.least_moment >= plan_.least_searched_moment)
-    return join_sparsely(siblings, tables, pulse);
-  join_densely(siblings, tables, pulse);
+  if (siblings.least_moment >= plan_.least_searched_moment) {
+    join_sparsely(siblings, tables, pulse);
+    workspace_.work.tables.sparse += siblings.queries.size();
+  } else {
+    join_densely(siblings, tables, pulse);
+    workspace_.work.tables.dense += siblings.queries.size();
+  }
 }
 
 /// Does a join for each placement of the pinned queens, and each part of the table. A queen is

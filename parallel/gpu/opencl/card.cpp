@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <list>
 #include <stdexcept>
 #include <utility>
 
@@ -16,38 +15,6 @@ namespace {
 constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 constexpr std::chrono::milliseconds kTimeBetweenPulses{20};
 constexpr int kPlaces = 2;
-
-/// The devices in the order of their numbers. A driver that fails to list its own has none, so that
-/// it cannot stand in the way of the others.
-std::vector<cl::Device> all_devices() {
-  static std::mutex mutex;  // Some drivers' first call is not safe from two threads at once.
-  const std::lock_guard lock(mutex);
-  std::vector<cl::Platform> platforms;
-  try {
-    cl::Platform::get(&platforms);
-  } catch (const cl::Error&) {
-    return {};
-  }
-  std::vector<cl::Device> all;
-  for (const cl::Platform& platform : platforms) {
-    std::vector<cl::Device> own;
-    try {
-      platform.getDevices(CL_DEVICE_TYPE_ALL, &own);
-    } catch (const cl::Error&) {
-      continue;
-    }
-    all.insert(all.end(), own.begin(), own.end());
-  }
-  return all;
-}
-
-/// Drivers pad their names with blanks, and a checkpoint's line holds only printable ASCII.
-std::string name_of(const cl::Device& device) {
-  std::string name = device.getInfo<CL_DEVICE_NAME>();
-  std::erase_if(name, [](char character) { return character < ' ' || character > '~'; });
-  name.erase(name.find_last_not_of(' ') + 1);
-  return name.erase(0, name.find_first_not_of(' '));
-}
 
 /// The least memory for one queue. A quarter of it holds both tables of any one step.
 std::size_t least_queue_bytes(int n) {
@@ -68,53 +35,14 @@ cl::Program build(const cl::Context& context, const std::string& source,
   return program;
 }
 
-std::mutex background_mutex;
-std::list<std::future<void>> in_background;
-
-// A driver's compiler makes statics as it runs, which exit() destroys before any older static of
-// ours could wait for it. But exit() begins with its own thread's variables, so the thread that
-// loads the library, nearly always the main one, is given one that waits.
-[[maybe_unused]] const bool kExitWaits = [] {
-  thread_local const struct Waiter {
-    ~Waiter() {
-      const std::lock_guard lock(background_mutex);
-      in_background.clear();
-    }
-  } waiter;
-  return true;
-}();
-
 }  // namespace
-
-bool has_opencl() { return true; }
-
-std::vector<DeviceInfo> list_devices() {
-  std::vector<DeviceInfo> list;
-  for (const cl::Device& device : all_devices()) {
-    list.push_back({.number = static_cast<int>(list.size()),
-                    .name = name_of(device),
-                    .memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
-                    .is_gpu = (device.getInfo<CL_DEVICE_TYPE>() & CL_DEVICE_TYPE_GPU) != 0});
-  }
-  return list;
-}
-
-void run_in_background(std::function<void()> call) {
-  const std::lock_guard lock(background_mutex);
-  in_background.remove_if([](const std::future<void>& thread) {
-    return thread.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-  });
-  // The call is destroyed at once, so that it holds none of the driver's objects until exit.
-  in_background.push_back(std::async(
-      std::launch::async, [own = std::move(call)]() mutable { std::exchange(own, {})(); }));
-}
 
 std::string describe(const cl::Error& error) {
   return std::string(error.what()) + " gave OpenCL error " + std::to_string(error.err());
 }
 
 Card::Card(const DeviceInfo& info, int n, const Pulse& pulse)
-    : device_(all_devices().at(info.number)),
+    : device_(device_numbered(info.number)),
       context_(device_),
       compute_units_(device_.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>()) {
   share_out_memory(info, n);

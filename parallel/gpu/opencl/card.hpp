@@ -85,6 +85,9 @@ class Card {
   int waiting_to_be_alone_ = 0;
 };
 
+/// Throws std::runtime_error in a forked child, if its parent had started the drivers.
+cl::Device device_numbered(int number);
+
 /// Waits for a driver's call that cannot be interrupted on a thread of its own, which a cancelled
 /// count can leave behind. The process waits for such threads before it unloads the driver.
 void run_in_background(std::function<void()> call);

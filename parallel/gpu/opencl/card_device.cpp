@@ -46,7 +46,7 @@ std::map<int, double> costs_by_queens(const SplitEngine& engine, const Workload&
   return costs;
 }
 
-class CardDevice final : public Device {
+class CardDevice final : public Crew {
  public:
   CardDevice(const DeviceInfo& info, const SplitEngine& engine, const std::map<int, double>& costs,
              const Pulse& pulse)
@@ -60,8 +60,9 @@ class CardDevice final : public Device {
   }
 
   std::string label() const override { return label_of(info_); }
+  bool is_device() const override { return true; }
   int workers() const override { return card_.queues(); }
-  std::unique_ptr<DeviceWorker> worker() override;
+  std::unique_ptr<core::Worker> worker() override;
 
  private:
   class Worker;
@@ -73,12 +74,15 @@ class CardDevice final : public Device {
   Tuner tuner_;
 };
 
-class CardDevice::Worker final : public DeviceWorker {
+class CardDevice::Worker final : public core::Worker {
  public:
   explicit Worker(CardDevice& device)
       : device_(device), lookup_(device.engine_), counter_(device.card_, device.engine_.board()) {}
 
-  void count(std::span<const UnitId> units, const core::Poll& poll, const Finish& finish) override {
+  std::size_t units_wanted() const override { return kUnitsInBatch; }
+
+  void count_batch(std::span<const UnitId> units, const core::Poll& poll,
+                   const core::Finish& finish) override {
     std::vector<core::split::Tile> tiles;
     tiles.reserve(units.size());
     for (const UnitId unit : units) tiles.push_back(lookup_.at(unit));
@@ -100,7 +104,7 @@ class CardDevice::Worker final : public DeviceWorker {
   int size() const { return device_.engine_.board().size(); }
 
   void count_family(std::span<const UnitId> units, CardCounter::Tiles tiles, const core::Poll& poll,
-                    const Finish& finish) {
+                    const core::Finish& finish) {
     const int odd_queens = queens_of(size(), *tiles.front().columns, 0)[1];
     const Settings settings = device_.tuner_.settings_for(odd_queens);
     device_.check_.require(size(), odd_queens, settings, [&] { poll(0); });
@@ -160,14 +164,14 @@ class CardDevice::Worker final : public DeviceWorker {
   CardCounter counter_;
 };
 
-std::unique_ptr<DeviceWorker> CardDevice::worker() {
+std::unique_ptr<core::Worker> CardDevice::worker() {
   return guarded(info_, [this] { return std::make_unique<Worker>(*this); });
 }
 
 }  // namespace
 
-std::unique_ptr<Device> open_device(const DeviceInfo& info, const core::Engine& engine,
-                                    const Workload& workload, const std::stop_token& stop) {
+std::unique_ptr<Crew> open_device(const DeviceInfo& info, const core::Engine& engine,
+                                  const Workload& workload, const std::stop_token& stop) {
   const auto& split = dynamic_cast<const SplitEngine&>(engine);
   const Pulse pulse = [&] { throw_if_stopped(stop); };
   return guarded(info, [&] {

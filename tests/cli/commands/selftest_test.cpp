@@ -1,13 +1,13 @@
 #include "cli/commands/commands.hpp"
 #include "core/engines/engines.hpp"
-#include "parallel/schedule/runner.hpp"
+#include "parallel/count.hpp"
 #include "tests/cli/process.hpp"
 
 namespace nqueens::test {
 namespace {
 
 core::Count right_count(const core::Board& board) {
-  return parallel::run(*core::make_engine(core::EngineKind::kReference, board), {}).sum;
+  return parallel::count_units(*core::make_engine(core::EngineKind::kReference, board), 1).sum;
 }
 
 TEST(Selftest, PassesOnEveryEngineAndInstructionSet) {

@@ -7,7 +7,7 @@
 #include "parallel/checkpoint/lines.hpp"
 #include "parallel/checkpoint/locked_file.hpp"
 #include "parallel/count.hpp"
-#include "parallel/ledger.hpp"
+#include "parallel/machine/threads.hpp"
 #include "parallel/verify.hpp"
 #include "tests/parallel/checkpoint/checkpoints.hpp"
 #include "tests/parallel/support.hpp"
@@ -149,19 +149,20 @@ TEST_F(Resume, RefusesAConflict) {
 TEST_F(Resume, TakesUnitsFromOtherMachinesWhileItCounts) {
   const ThreadLimit limit(3);
   const Job job{.board = Board(13), .threads = 3, .checkpoint = file, .on_progress = [](auto&) {}};
-  Ledger ledger(job, 6);
-  const auto engine = engine_for(ledger.identity());
+  parallel::Run run(job, 6);
+  Ledger& ledger = run.ledger();
+  const auto engine = engine_for(run.identity());
   const auto count_elsewhere = [&] {
     const RunInfo info = new_run({}, "scalar", 3);
     ledger.add_run(info);
-    run(*engine, ledger.queue(),
-        {.threads = 3, .report = [&](auto units, double) { ledger.add_units(units, info.id); }});
+    run_loop(*engine, run.queue(), {cpu_crew(*engine, {}, 3)},
+             {.report = [&](const Report& report) { ledger.add_units(report.finished, info.id); }});
   };
-  EXPECT_THROW(ledger.finish(), std::logic_error);
+  EXPECT_THROW(run.finish({}), std::logic_error);
   std::jthread other_machine(count_elsewhere);
-  ledger.count_here();
+  run.count_here();
   other_machine.join();
-  EXPECT_EQ(ledger.finish().sum, 73712);
+  EXPECT_EQ(run.finish({}).sum, 73712);
   EXPECT_EQ(saved().sum(), 73712);
   EXPECT_THROW(ledger.add_units(std::vector<FinishedUnit>{{0, 1, 0}}, 1), std::logic_error);
 }

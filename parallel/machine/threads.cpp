@@ -1,14 +1,17 @@
-#include "parallel/schedule/threads.hpp"
+#include "parallel/machine/threads.hpp"
 
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 #include <pthread.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
+#include <stdexcept>
 #include <vector>
 
 #include "parallel/machine/machine.hpp"
@@ -22,6 +25,17 @@ constexpr std::size_t kIdleStack = std::size_t{256} << 10;
 // oneTBB is trusted only if twice its threads, and these, can be started. That leaves room for what
 // other processes start in the meantime.
 constexpr int kSpareThreads = 8;
+
+const pid_t kFirstProcess = getpid();
+
+bool can_use_pool() {
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer cannot see the locks inside an uninstrumented oneTBB, and reports false races.
+  return false;
+#endif
+  // A forked child has none of the pool's threads, though oneTBB believes that it has.
+  return getpid() == kFirstProcess;
+}
 
 /// Plain threads that wait to be told whether they are needed. std::thread cannot be given a stack
 /// size, and makes even an idle thread reserve a heap of 64 MB, which `ulimit -v` counts.
@@ -87,14 +101,16 @@ int run_on_threads(int count, const std::function<void(int)>& body) {
   }
   const int threads = threads_granted(count);
   static std::atomic<int> proven = 1;  // The pool keeps its threads, so each size is tried once.
-  if (threads > proven) {
+  const bool has_pool = can_use_pool();
+  if (!has_pool || threads > proven) {
     std::atomic<int> next = 0;
     const auto take_turns = [&] {
       for (int thread = next++; thread < count; thread = next++) body(thread);
     };
     WaitingThreads workers(threads - 1, kWorkingStack);
     const int spares = threads + kSpareThreads;
-    if (workers.size() < threads - 1 || WaitingThreads(spares, kIdleStack).size() < spares) {
+    if (!has_pool || workers.size() < threads - 1 ||
+        WaitingThreads(spares, kIdleStack).size() < spares) {
       workers.release(take_turns);
       take_turns();
       return workers.size() + 1;
@@ -103,6 +119,26 @@ int run_on_threads(int count, const std::function<void(int)>& body) {
   }
   run_in_pool(threads, count, body);
   return threads;
+}
+
+// pthread_create gives one error for both causes, so this tries what it does first: mapping a
+// stack.
+void throw_no_thread() {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  std::size_t stack_bytes = 0;
+  pthread_attr_getstacksize(&attributes, &stack_bytes);
+  pthread_attr_destroy(&attributes);
+  stack_bytes += sysconf(_SC_PAGESIZE);  // Its guard.
+  void* const stack =
+      mmap(nullptr, stack_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (stack == MAP_FAILED) {
+    throw std::runtime_error("cannot start a thread: there is no memory for its stack of " +
+                             format_bytes(stack_bytes) + "; raise ulimit -v, or lower ulimit -s");
+  }
+  munmap(stack, stack_bytes);
+  throw std::runtime_error(
+      "cannot start a thread; raise the process limit (ulimit -u, or pids.max)");
 }
 
 int threads_granted(int wanted) {
