@@ -18,7 +18,8 @@ struct nqueens_stop {
 namespace nqueens {
 namespace {
 
-// A member that was added in padding would be read from bytes that an old program never set.
+// The struct may have no padding: a member added there later would be read from bytes that an old
+// program never set.
 static_assert(std::has_unique_object_representations_v<nqueens_options>);
 
 // The sizes in the first release. No program's struct is smaller, so a smaller size is a mistake,
@@ -135,6 +136,15 @@ Options read_options(const nqueens_options* pointer) {
   return options;
 }
 
+/// In C++ an empty path means no checkpoint. In C that is NULL, and "" is a name that went missing.
+Options read_count_options(const nqueens_options* pointer) {
+  const char* checkpoint = in_this_version(pointer).checkpoint;
+  if (checkpoint != nullptr && *checkpoint == '\0') {
+    throw std::invalid_argument("checkpoint must name a file, or be NULL for none");
+  }
+  return read_options(pointer);
+}
+
 Visitor read_visitor(nqueens_visitor visit, void* context) {
   return [visit = required(visit, "visit"), context](std::span<const int> columns) {
     return visit(columns.data(), static_cast<int>(columns.size()), context) == 0;
@@ -174,11 +184,11 @@ void nqueens_stop_request(nqueens_stop* stop) {
 void nqueens_stop_free(nqueens_stop* stop) { delete stop; }
 
 nqueens_status nqueens_count(int n, const nqueens_options* options, nqueens_total* total) {
-  return give_total(total, [&] { return count(n, read_options(options)); });
+  return give_total(total, [&] { return count(n, read_count_options(options)); });
 }
 
 nqueens_status nqueens_count_unique(int n, const nqueens_options* options, nqueens_total* total) {
-  return give_total(total, [&] { return count_unique(n, read_options(options)); });
+  return give_total(total, [&] { return count_unique(n, read_count_options(options)); });
 }
 
 nqueens_status nqueens_merge(const char* const* checkpoints, size_t checkpoint_count,
@@ -217,8 +227,8 @@ nqueens_status nqueens_estimate(int n, const nqueens_options* options, double sa
   return guarded([&] {
     const std::size_t size = required(forecast, "forecast")->size;
     require_size(size, kFirstForecastSize, "nqueens_forecast");
-    const Estimate found =
-        estimate(n, read_options(options), sample_seconds == 0 ? kSampleSeconds : sample_seconds);
+    const Estimate found = estimate(n, read_count_options(options),
+                                    sample_seconds == 0 ? kSampleSeconds : sample_seconds);
     const nqueens_forecast known{.size = size,
                                  .seconds = found.seconds,
                                  .seconds_low = found.seconds_low,

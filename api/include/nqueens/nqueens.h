@@ -39,7 +39,7 @@ const char* nqueens_version(void);
  * until the thread's next such call. */
 const char* nqueens_last_error(void);
 
-/* A count, which is high * 2^64 + low. That for n = 29 needs both halves. It will never grow. */
+/* A count, which is high * 2^64 + low. From n = 29 it needs both halves. This struct is final. */
 typedef struct nqueens_total {
   uint64_t high;
   uint64_t low;
@@ -89,7 +89,8 @@ typedef struct nqueens_options {
   const char* engine; /* "split", "tightest", "bitboard" or "reference". */
   const char* simd;   /* An instruction set, such as "avx2" or "scalar". */
 
-  const char* checkpoint; /* Finished work is appended to this file, and resumed from it. */
+  /* Finished work is appended to this file, and resumed from it. NULL is none; "" is refused. */
+  const char* checkpoint;
 
   /* Count only share `shard_index`, from 0, of `shard_parts`. If `shard_last` is not 0, count every
    * share from `shard_index` to that one. */

@@ -65,6 +65,7 @@ static void test_errors(void) {
   CHECK(fails(8, OPTIONS(.devices = &missing_device, .device_count = 1), bad, "OpenCL"));
   CHECK(fails(8, OPTIONS(.gpu = 1, .engine = "bitboard"), bad, "GPU"));
   CHECK(fails(8, OPTIONS(.checkpoint = "no-such-folder/q8.txt"), NQUEENS_FAILED, "no-such-folder"));
+  CHECK(fails(8, OPTIONS(.checkpoint = ""), bad, "checkpoint must name a file"));
   CHECK(nqueens_count(8, NULL, NULL) == bad && says("total is NULL"));
   CHECK(count(8, NULL) == 92 && nqueens_last_error()[0] == '\0');
 }
