@@ -15,6 +15,7 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(parallel)
+add_subdirectory(io)
 add_subdirectory(api)
 add_subdirectory(cli)
 get_target_property(has_opencl nqueens_parallel NQUEENS_HAS_OPENCL)

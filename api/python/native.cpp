@@ -1,4 +1,4 @@
-// nqueens._native: the library's functions, and the command's grids and pictures, on plain values.
+// nqueens._native: the library's functions, and the grid reader and pictures, on plain values.
 // The package beside this file checks the arguments, and gives them names and documentation.
 #include <nanobind/nanobind.h>
 #include <nanobind/stl/filesystem.h>
@@ -12,10 +12,11 @@
 #include <cstring>
 #include <system_error>
 
+#include "api/constraints.hpp"
 #include "api/python/attendant.hpp"
-#include "cli/formats/format.hpp"
-#include "cli/grid/grid.hpp"
-#include "cli/terminal/quantities.hpp"
+#include "io/formats.hpp"
+#include "io/grid/grid.hpp"
+#include "io/quantities.hpp"
 #include "parallel/machine/machine.hpp"
 
 namespace nb = nanobind;
@@ -151,16 +152,16 @@ nb::list describe_devices() {
 }
 
 std::tuple<int, Pairs, Pairs> parse_board(const nb::bytes& bytes) {
-  const cli::Puzzle puzzle = cli::parse_grid({bytes.c_str(), bytes.size()});
+  const io::Puzzle puzzle = io::parse_grid({bytes.c_str(), bytes.size()});
   return {puzzle.n, pairs_of(puzzle.queens), pairs_of(puzzle.blocked)};
 }
 
 void check_board(int n, const Pairs& queens, const Pairs& blocked) {
-  cli::Puzzle{n, squares_of(queens), squares_of(blocked)}.board();
+  make_board(n, {squares_of(queens), squares_of(blocked)});
 }
 
 std::string draw_board(int n, const Pairs& queens, const Pairs& blocked, const Columns& columns) {
-  return cli::svg_picture({n, squares_of(queens), squares_of(blocked)}, columns);
+  return io::svg_picture({n, squares_of(queens), squares_of(blocked)}, columns);
 }
 
 }  // namespace
@@ -176,6 +177,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
 
   module.attr("version") = nqueens::version();
   module.attr("sample_seconds") = nqueens::kSampleSeconds;
+  module.attr("most_grid_bytes") = nqueens::io::kMostGridBytes;
   nb::class_<nqueens::Options>(module, "Options")
       .def("__init__", make_options, "queens"_a, "blocked"_a, "row_set"_a.none(), "symmetric"_a,
            "threads"_a, "engine"_a, "simd"_a, "checkpoint"_a.none(), "gpu"_a, "devices"_a,
@@ -189,8 +191,8 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   module.def("parse_board", parse_board);
   module.def("check_board", check_board);
   module.def("draw_board", draw_board);
-  module.def("format_duration", nqueens::cli::format_duration);
-  module.def("format_estimate", nqueens::cli::format_estimate);
-  module.def("format_percent", nqueens::cli::format_percent);
+  module.def("format_duration", nqueens::io::format_duration);
+  module.def("format_estimate", nqueens::io::format_estimate);
+  module.def("format_percent", nqueens::io::format_percent);
   module.def("format_bytes", nqueens::parallel::format_bytes);
 }

@@ -6,8 +6,8 @@
 #include <stdexcept>
 
 #include "cli/args/numbers.hpp"
-#include "cli/grid/grid.hpp"
 #include "cli/terminal/output.hpp"
+#include "io/grid/grid.hpp"
 #include "parallel/gpu/devices.hpp"
 
 namespace nqueens::cli {
@@ -43,7 +43,7 @@ std::vector<Puzzle> empty_boards(std::string_view text) {
   return boards;
 }
 
-std::vector<Puzzle> boards_before_queens(const Arguments& arguments) {
+std::vector<Puzzle> boards_before_squares(const Arguments& arguments) {
   const std::optional<std::string> size = arguments.value(kSize);
   const std::optional<std::string> path = arguments.value(kBoard);
   if (!size && !path) throw std::invalid_argument("give a board size N, or --board FILE");
@@ -51,29 +51,30 @@ std::vector<Puzzle> boards_before_queens(const Arguments& arguments) {
   if (is_range(arguments)) throw std::invalid_argument("a range cannot be used with --board");
 
   const int typed = size ? parse_size(*size) : 0;
-  const Puzzle grid = read_grid_file(*path);
+  const Puzzle grid = io::read_grid_file(*path);
   if (size && typed != grid.n) {
     throw std::invalid_argument(
         fmt::format("n is {0}, but the grid is {1} by {1}; leave n out", typed, grid.n));
   }
   if (isatty(STDERR_FILENO) != 0 || arguments.has(kProgress)) {
-    note(fmt::format("read {} as {}", name_of_grid_file(*path), grid.summary()));
+    note(fmt::format("read {} as {}", io::name_of_grid_file(*path), grid.summary()));
   }
   return {grid};
 }
 
-Square parse_queen(std::string_view text, int n) {
+Square parse_square(const Option& option, std::string_view text, int n) {
   const std::size_t comma = text.find(',');
   const auto row = try_number(text.substr(0, comma));
   const auto column = try_number(comma == std::string_view::npos ? "" : text.substr(comma + 1));
   if (!row || !column) {
     throw std::invalid_argument(
-        fmt::format("--queen takes ROW,COL, as in 4,2, not {}", quote(text)));
+        fmt::format("{} takes ROW,COL, as in 4,2, not {}", option.name, quote(text)));
   }
   const auto on_board = [n](std::uint64_t line) { return 1 <= line && line <= std::uint64_t(n); };
   if (!on_board(*row) || !on_board(*column)) {
-    throw std::invalid_argument(fmt::format(
-        "the queen at {0} is off the {1} by {1} board; rows and columns count from 1", text, n));
+    throw std::invalid_argument(
+        fmt::format("{0} {1} is off the {2} by {2} board; rows and columns count from 1",
+                    option.name, text, n));
   }
   return {static_cast<int>(*row) - 1, static_cast<int>(*column) - 1};
 }
@@ -89,13 +90,16 @@ bool is_range(const Arguments& arguments) {
 }
 
 std::vector<Puzzle> read_puzzles(const Arguments& arguments) {
-  std::vector<Puzzle> puzzles = boards_before_queens(arguments);
+  std::vector<Puzzle> puzzles = boards_before_squares(arguments);
   for (Puzzle& puzzle : puzzles) {
     for (const std::string& text : arguments.values(kQueen)) {
-      puzzle.queens.push_back(parse_queen(text, puzzle.n));
+      puzzle.queens.push_back(parse_square(kQueen, text, puzzle.n));
+    }
+    for (const std::string& text : arguments.values(kBlock)) {
+      puzzle.blocked.push_back(parse_square(kBlock, text, puzzle.n));
     }
   }
-  // Every board of a range has the same queens, so the first speaks for all.
+  // Every board of a range has the same squares, so the first speaks for all.
   if (arguments.has(kUnique) && puzzles.front().is_constrained()) {
     throw std::invalid_argument("--unique cannot be used with fixed queens or blocked squares");
   }

@@ -7,16 +7,20 @@
 #include <vector>
 
 #include "cli/args/command.hpp"
-#include "cli/grid/puzzle.hpp"
 #include "core/engines/engines.hpp"
 #include "core/simd.hpp"
+#include "io/puzzle.hpp"
 
 namespace nqueens::cli {
+
+using io::Puzzle;
 
 inline constexpr Option kSize{"N", "", "The board's size, from 0 to 32"};
 inline constexpr Option kSizes{"N", "", "The board's size, from 0 to 32, or a range: 1..12"};
 inline constexpr Option kQueen{"--queen", "ROW,COL",
                                "A fixed queen, from 1,1 at the top left; repeatable", "", true};
+inline constexpr Option kBlock{"--block", "ROW,COL", "A square that holds no queen; repeatable", "",
+                               true};
 inline constexpr Option kBoard{"--board", "FILE", "A grid of Q, x and . (- for stdin); gives N"};
 inline constexpr Option kUnique{"--unique", "", "Solutions up to rotation and reflection"};
 inline constexpr Option kSymmetric{"--symmetric", "TURN",
@@ -39,9 +43,9 @@ bool wants_progress(const Arguments& arguments);
 /// Whether N was typed as a range, even one as short as 8..8.
 bool is_range(const Arguments& arguments);
 
-/// The board that N, --queen and --board describe, or one for each n of a range. Refuses --unique
-/// on a constrained board, and notes on stderr fixed queens that attack each other. It may read
-/// stdin, so call it once.
+/// The board that N, --queen, --block and --board describe, or one for each n of a range. Refuses
+/// --unique on a constrained board, and notes on stderr fixed queens that attack each other. It may
+/// read stdin, so call it once.
 std::vector<Puzzle> read_puzzles(const Arguments& arguments);
 
 /// The same, for a command that takes no range.

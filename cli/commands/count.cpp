@@ -13,8 +13,8 @@
 #include "cli/commands/commands.hpp"
 #include "cli/terminal/output.hpp"
 #include "cli/terminal/progress_line.hpp"
-#include "cli/terminal/quantities.hpp"
 #include "cli/terminal/signals.hpp"
+#include "io/quantities.hpp"
 #include "parallel/gpu/devices.hpp"
 #include "parallel/machine/threads.hpp"
 #include "parallel/method.hpp"
@@ -45,7 +45,7 @@ void note_hints(const parallel::Job& job, double seconds_left) {
   if (job.checkpoint.empty()) {
     note(fmt::format(
         "this will take about {}; with --checkpoint FILE it could be stopped and resumed",
-        format_duration(seconds_left)));
+        io::format_duration(seconds_left)));
   }
   if (job.gpus || parallel::choose_method(job).engine != core::EngineKind::kSplit) return;
   const std::vector<DeviceInfo> devices = parallel::gpu::list_devices();
@@ -133,7 +133,7 @@ Command count_command() {
   return {.name = "count",
           .summary = "Count the solutions",
           .options = {kSizes, kThreads, kGpu, kEngine, kSimd, kJson, kProgress, kNoProgress,
-                      kUnique, kSymmetric, kQueen, kBoard, kRowSet, kCheckpoint, kShard},
+                      kUnique, kSymmetric, kQueen, kBlock, kBoard, kRowSet, kCheckpoint, kShard},
           .examples = kExamples,
           .run = [](const Arguments& arguments) { return count_with(parallel::count, arguments); }};
 }

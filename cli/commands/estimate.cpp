@@ -10,8 +10,8 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/count.hpp"
 #include "cli/terminal/output.hpp"
-#include "cli/terminal/quantities.hpp"
 #include "cli/terminal/signals.hpp"
+#include "io/quantities.hpp"
 #include "parallel/machine/machine.hpp"
 #include "parallel/machine/threads.hpp"
 
@@ -54,13 +54,13 @@ void show_estimate(const Arguments& arguments, parallel::Job job) {
   if (threads > 0) {
     workers.push_back(fmt::format("{}, {} thread{}", simd, threads, threads == 1 ? "" : "s"));
   }
-  print(
-      fmt::format("n = {}: {} engine, {}\n"
-                  "time:   {}\n"
-                  "memory: up to {}\n",
-                  job.board.size(), engine_name, fmt::join(workers, ", "),
-                  format_estimate(time.seconds, time.low_seconds, time.high_seconds, time.is_rough),
-                  parallel::format_bytes(bytes)));
+  print(fmt::format(
+      "n = {}: {} engine, {}\n"
+      "time:   {}\n"
+      "memory: up to {}\n",
+      job.board.size(), engine_name, fmt::join(workers, ", "),
+      io::format_estimate(time.seconds, time.low_seconds, time.high_seconds, time.is_rough),
+      parallel::format_bytes(bytes)));
 }
 
 int show_estimates(const Arguments& arguments) {
@@ -75,8 +75,8 @@ int show_estimates(const Arguments& arguments) {
 Command estimate_command() {
   return {.name = "estimate",
           .summary = "Estimate a count's time and memory here, from a short sample",
-          .options = {kSizes, kThreads, kGpu, kEngine, kSimd, kJson, kSymmetric, kQueen, kBoard,
-                      kRowSet},
+          .options = {kSizes, kThreads, kGpu, kEngine, kSimd, kJson, kSymmetric, kQueen, kBlock,
+                      kBoard, kRowSet},
           .examples = kExamples,
           .run = show_estimates};
 }

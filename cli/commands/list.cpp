@@ -11,8 +11,8 @@
 #include "cli/args/numbers.hpp"
 #include "cli/args/options.hpp"
 #include "cli/commands/commands.hpp"
-#include "cli/formats/format.hpp"
 #include "cli/terminal/output.hpp"
+#include "io/formats.hpp"
 #include "parallel/machine/stopwatch.hpp"
 
 namespace nqueens::cli {
@@ -33,21 +33,21 @@ std::optional<std::uint64_t> read_limit(const Arguments& arguments) {
   return parse_number(kLimit.name, *text, 0);
 }
 
-std::unique_ptr<Format> read_format(const Arguments& arguments, const Puzzle& puzzle) {
+std::unique_ptr<io::Format> read_format(const Arguments& arguments, const Puzzle& puzzle) {
   const std::string name =
       arguments.value(kFormat).value_or(arguments.has(kJsonFormat) ? "json" : "board");
   if (name != "json") arguments.refuse_together(kJsonFormat, {kFormat});
   if (name == "board") {
-    return wants_colour(STDOUT_FILENO) ? chessboard_format(puzzle) : board_format();
+    return wants_colour(STDOUT_FILENO) ? io::chessboard_format(puzzle) : io::board_format();
   }
-  if (name == "json") return json_format();
-  if (name == "columns") return columns_format();
-  if (name == "svg") return svg_format(puzzle, read_limit(arguments));
+  if (name == "json") return io::json_format();
+  if (name == "columns") return io::columns_format();
+  if (name == "svg") return io::svg_format(puzzle, read_limit(arguments));
   throw std::invalid_argument(
       fmt::format("there is no format {}; choose from board, json, columns, svg", quote(name)));
 }
 
-/// Here a fixed queen takes its row, but attacks nothing.
+/// For --all-placements, where a fixed queen takes its row but attacks nothing.
 core::Board board_without_attacks(const Puzzle& puzzle) {
   core::Board board = Puzzle{.n = puzzle.n, .blocked = puzzle.blocked}.board();
   for (const Square queen : puzzle.queens) {
@@ -76,7 +76,7 @@ void note_none_found(const Arguments& arguments, const Puzzle& puzzle,
   if (arguments.has(kAllPlacements)) {
     note("there is no way to put a queen in each row");
   } else if (puzzle.conflict()) {
-    // Reading the puzzle has said so already, and why.
+    // read_puzzle() has already named the queens that conflict.
   } else if (turn) {
     note(fmt::format("there is no solution that a {} turn leaves unchanged",
                      core::turn_name(*turn)));
@@ -91,7 +91,7 @@ int list(const Arguments& arguments) {
   const std::uint64_t wanted =
       read_limit(arguments).value_or(std::numeric_limits<std::uint64_t>::max());
   const Puzzle puzzle = read_puzzle(arguments);
-  const std::unique_ptr<Format> format = read_format(arguments, puzzle);
+  const std::unique_ptr<io::Format> format = read_format(arguments, puzzle);
 
   std::uint64_t found = 0;
   std::string buffer;
@@ -118,7 +118,7 @@ int list(const Arguments& arguments) {
     flush();
     if (wanted > 0 && found == 0) note_none_found(arguments, puzzle, turn);
   } catch (const OutputClosed&) {
-    // The reader has all it wanted.
+    // Whoever reads the output has all that it wanted, as `head` has.
   }
   return kDone;
 }
@@ -128,8 +128,8 @@ int list(const Arguments& arguments) {
 Command list_command() {
   return {.name = "list",
           .summary = "Print the solutions",
-          .options = {kSize, kFormat, kJsonFormat, kLimit, kUnique, kSymmetric, kQueen, kBoard,
-                      kAllPlacements},
+          .options = {kSize, kFormat, kJsonFormat, kLimit, kUnique, kSymmetric, kQueen, kBlock,
+                      kBoard, kAllPlacements},
           .examples = R"(
   nqueens list 8 --limit 3                      the first three boards
   nqueens list 4 --format json                  the LeetCode form

@@ -12,7 +12,7 @@
 #include "cli/args/options.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/terminal/output.hpp"
-#include "cli/terminal/quantities.hpp"
+#include "io/quantities.hpp"
 #include "parallel/checkpoint/locked_file.hpp"
 #include "parallel/checkpoint/total.hpp"
 
@@ -160,11 +160,11 @@ std::string runs_as_text(const Checkpoint& checkpoint) {
 
 std::string progress_as_text(const Summary& summary) {
   return fmt::format("{} of {} units, {} of the work", summary.done, summary.done + summary.missing,
-                     format_percent(summary.fraction));
+                     io::format_percent(summary.fraction));
 }
 
 std::string time_left_as_text(const Summary& summary) {
-  return summary.seconds_left ? format_duration(*summary.seconds_left) : "unknown";
+  return summary.seconds_left ? io::format_duration(*summary.seconds_left) : "unknown";
 }
 
 std::string shard_as_text(const Status& status) {
@@ -211,7 +211,7 @@ std::string as_text(const Status& status) {
   if (const auto units = checkpoint.conflicts(); !units.empty()) {
     add("conflicts:", fmt::format("{}, the first in unit {}", units.size(), units.front()));
   }
-  add("time spent:", format_duration(checkpoint.seconds()));
+  add("time spent:", io::format_duration(checkpoint.seconds()));
   if (summary.missing != 0) {
     add("time left:",
         fmt::format("{}{}", time_left_as_text(summary), status.shard ? ", for the whole job" : ""));

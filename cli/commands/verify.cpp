@@ -15,8 +15,8 @@
 #include "cli/commands/commands.hpp"
 #include "cli/terminal/output.hpp"
 #include "cli/terminal/progress_line.hpp"
-#include "cli/terminal/quantities.hpp"
 #include "cli/terminal/signals.hpp"
+#include "io/quantities.hpp"
 #include "parallel/checkpoint/copy.hpp"
 #include "parallel/checkpoint/findings.hpp"
 #include "parallel/checkpoint/total.hpp"
@@ -74,7 +74,7 @@ std::string count_of_units(std::uint64_t units) {
 void note_forecast(std::uint64_t units, std::optional<double> seconds) {
   std::string time = "too long to foresee";
   if (seconds) {
-    time = *seconds < 1 ? "under a second" : fmt::format("about {}", format_duration(*seconds));
+    time = *seconds < 1 ? "under a second" : fmt::format("about {}", io::format_duration(*seconds));
   }
   note(fmt::format("recounting {} will take {}", count_of_units(units), time));
 }

@@ -5,13 +5,10 @@
 #include <poll.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <bit>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <system_error>
-#include <utility>
 
 namespace nqueens::cli {
 namespace {
@@ -30,30 +27,6 @@ int write_all(int descriptor, std::string_view text) {
     }
   }
   return 0;
-}
-
-/// Control characters, and those that are invisible or change the direction of the text.
-bool is_unprintable(std::string_view character) {
-  const auto is_within = [character](std::string_view first, std::string_view last) {
-    return first <= character && character <= last;
-  };
-  return character < " " || is_within("\x7f", "\xc2\x9f") ||
-         is_within("\xe2\x80\x8b", "\xe2\x80\x8f") || is_within("\xe2\x80\xa8", "\xe2\x80\xaf") ||
-         is_within("\xe2\x81\xa0", "\xe2\x81\xaf");
-}
-
-std::string printable(std::string_view text) {
-  std::string shown;
-  while (!text.empty()) {
-    const std::string_view character = first_character(text);
-    text.remove_prefix(character.size());
-    if (starts_with_utf8(character) && !is_unprintable(character)) {
-      shown += character;
-      continue;
-    }
-    for (const unsigned char byte : character) shown += fmt::format("\\x{:02x}", byte);
-  }
-  return shown;
 }
 
 std::string_view environment(const char* name) {
@@ -87,31 +60,7 @@ void require_reader() {
 
 void note(std::string_view message) {
   // There is nowhere to report this write's failure.
-  write_all(STDERR_FILENO, fmt::format("nqueens: {}\n", printable(message)));
-}
-
-std::string quote(std::string_view text) {
-  constexpr std::size_t kLongest = 200;
-  return fmt::format("'{}{}'", printable(text.substr(0, kLongest)),
-                     text.size() > kLongest ? "..." : "");
-}
-
-std::string_view first_character(std::string_view text) {
-  const int length = std::countl_one(static_cast<unsigned char>(text.front()));
-  const std::string_view character = text.substr(0, std::max(length, 1));
-  const auto continues = [](unsigned char byte) { return (byte & 0xc0) == 0x80; };
-  // Each code point has one form, the shortest, and UTF-16's surrogates have none.
-  const bool is_code_point = (character >= "\xc2\x80" && character < "\xe0") ||
-                             (character >= "\xe0\xa0" && character < "\xed\xa0") ||
-                             (character >= "\xee" && character < "\xf0") ||
-                             (character >= "\xf0\x90" && character < "\xf4\x90");
-  const bool is_whole = std::cmp_equal(character.size(), length) &&
-                        std::all_of(character.begin() + 1, character.end(), continues);
-  return is_code_point && is_whole ? character : text.substr(0, 1);
-}
-
-bool starts_with_utf8(std::string_view text) {
-  return text < "\x80" || first_character(text).size() > 1;
+  write_all(STDERR_FILENO, fmt::format("nqueens: {}\n", io::printable(message)));
 }
 
 bool is_terminal(int descriptor) {

@@ -6,7 +6,11 @@
 #include <string>
 #include <string_view>
 
+#include "io/strings.hpp"
+
 namespace nqueens::cli {
+
+using io::quote;
 
 /// Whoever was reading stdout has gone, as `head` does.
 struct OutputClosed : std::runtime_error {
@@ -25,14 +29,6 @@ void require_reader();
 
 /// Writes "nqueens: MESSAGE" to stderr as one line, whatever characters the message holds.
 void note(std::string_view message);
-
-/// A user's text for a message: in quotes, cut short if it is long, and with \xNN for each byte
-/// that a terminal could not show.
-std::string quote(std::string_view text);
-
-/// The first character of a text that is not empty, or its first byte if that is not valid UTF-8.
-std::string_view first_character(std::string_view text);
-bool starts_with_utf8(std::string_view text);
 
 /// Whether the descriptor is a terminal that understands escape sequences.
 bool is_terminal(int descriptor);

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "cli/terminal/output.hpp"
-#include "cli/terminal/quantities.hpp"
+#include "io/quantities.hpp"
 #include "parallel/machine/date.hpp"
 
 namespace nqueens::cli {
@@ -50,12 +50,12 @@ void ProgressLine::clear() {
 }
 
 std::string ProgressLine::text(const Progress& progress) const {
-  std::string line = fmt::format("{}: {}", label_, format_percent(progress.fraction));
+  std::string line = fmt::format("{}: {}", label_, io::format_percent(progress.fraction));
   if (progress.solutions_per_second > 0) {
-    line += fmt::format(", {} solutions/s", format_amount(progress.solutions_per_second));
+    line += fmt::format(", {} solutions/s", io::format_amount(progress.solutions_per_second));
   }
   if (progress.seconds_left) {
-    line += fmt::format(", {} left", format_duration(*progress.seconds_left));
+    line += fmt::format(", {} left", io::format_duration(*progress.seconds_left));
   }
   return line;
 }

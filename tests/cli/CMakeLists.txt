@@ -5,7 +5,7 @@ target_compile_definitions(nqueens_test_process
 target_link_libraries(nqueens_test_process PUBLIC GTest::gtest PRIVATE util)
 add_dependencies(nqueens_test_process nqueens_command)
 
-file(GLOB sources CONFIGURE_DEPENDS commands/*_test.cpp args/*_test.cpp grid/*_test.cpp)
+file(GLOB sources CONFIGURE_DEPENDS commands/*_test.cpp args/*_test.cpp)
 add_executable(cli_tests ${sources})
 target_link_libraries(cli_tests PRIVATE nqueens_cli nqueens_test_process GTest::gtest_main)
 set_property(SOURCE commands/slurm_test.cpp PROPERTY COMPILE_DEFINITIONS

@@ -4,6 +4,7 @@ _Squares = Sequence[tuple[int, int]]
 
 version: str
 sample_seconds: float
+most_grid_bytes: int
 
 class Options:
     def __init__(self, queens: _Squares, blocked: _Squares, row_set: int | None, symmetric: int,

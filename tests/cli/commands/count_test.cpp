@@ -2,8 +2,8 @@
 
 #include <csignal>
 
-#include "cli/terminal/quantities.hpp"
 #include "core/engines/engines.hpp"
+#include "io/quantities.hpp"
 #include "tests/cli/await.hpp"
 
 namespace nqueens::test {
@@ -155,20 +155,20 @@ TEST(Estimate, GivesARangeAndTheMemory) {
 }
 
 TEST(Quantities, AreRoundedForPeople) {
-  EXPECT_EQ(cli::format_duration(0.254), "0.25 s");
-  EXPECT_EQ(cli::format_duration(9.97), "10 s");
-  EXPECT_EQ(cli::format_duration(59.7), "1 min 0 s");
-  EXPECT_EQ(cli::format_duration(7500), "2 h 5 min");
-  EXPECT_EQ(cli::format_duration(3.5 * 86400), "3.5 days");
-  EXPECT_EQ(cli::format_duration(1e9), "31.7 years");
-  EXPECT_EQ(cli::format_estimate(70, 42, 84, false), "1 min 10 s (42 s to 1 min 24 s)");
-  EXPECT_EQ(cli::format_estimate(0.27, 0, 95, true), "0.3 s (rough: under 1 ms to 2 min)");
-  EXPECT_EQ(cli::format_estimate(12345, 4115, 37035, true), "3 h (rough: 1 h to 10 h)");
-  EXPECT_EQ(cli::format_estimate(1e9, 2e7, 1e14, true),
+  EXPECT_EQ(io::format_duration(0.254), "0.25 s");
+  EXPECT_EQ(io::format_duration(9.97), "10 s");
+  EXPECT_EQ(io::format_duration(59.7), "1 min 0 s");
+  EXPECT_EQ(io::format_duration(7500), "2 h 5 min");
+  EXPECT_EQ(io::format_duration(3.5 * 86400), "3.5 days");
+  EXPECT_EQ(io::format_duration(1e9), "31.7 years");
+  EXPECT_EQ(io::format_estimate(70, 42, 84, false), "1 min 10 s (42 s to 1 min 24 s)");
+  EXPECT_EQ(io::format_estimate(0.27, 0, 95, true), "0.3 s (rough: under 1 ms to 2 min)");
+  EXPECT_EQ(io::format_estimate(12345, 4115, 37035, true), "3 h (rough: 1 h to 10 h)");
+  EXPECT_EQ(io::format_estimate(1e9, 2e7, 1e14, true),
             "30 years (rough: 200 days to 3000000 years)");
-  EXPECT_EQ(cli::format_amount(999.7), "1 k");
-  EXPECT_EQ(cli::format_amount(1.254e9), "1.25 G");
-  EXPECT_EQ(cli::format_percent(0.99999), "99.9%");
+  EXPECT_EQ(io::format_amount(999.7), "1 k");
+  EXPECT_EQ(io::format_amount(1.254e9), "1.25 G");
+  EXPECT_EQ(io::format_percent(0.99999), "99.9%");
 }
 
 }  // namespace

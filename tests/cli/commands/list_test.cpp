@@ -111,6 +111,30 @@ TEST(List, TakesAGridAndQueensTogether) {
             std::vector<std::string>{"5 3 1 4 2"});
 }
 
+TEST(Block, BlocksASquareInEveryCommandThatTakesQueens) {
+  const Launch corners{.input = "x...x\n.....\n.....\n.....\n.....\n"};
+  EXPECT_EQ(columns({"5", "--block", "1,1", "--block", "1,5"}), columns({"--board", "-"}, corners));
+  EXPECT_EQ(columns({"--board", "-", "--block", "1,2"}, corners).size(), 4);
+  EXPECT_EQ(columns({"4", "--block", "1,2"}), std::vector<std::string>{"3 1 4 2"});
+  EXPECT_EQ(output_of({"8", "--block", "1,1"}), "88\n");
+  EXPECT_EQ(output_of({"8", "--queen", "1,1", "--block", "2,5"}), "3\n");
+  EXPECT_EQ(output_of({"8", "--queen", "1,1", "--block", "1,1"}), "0\n");
+  EXPECT_TRUE(
+      is_refusal(run({"estimate", "8", "--block", "9,1"}), "--block 9,1 is off the 8 by 8"));
+  EXPECT_TRUE(is_refusal(run({"8", "--block", "b2"}), "--block takes ROW,COL"));
+  EXPECT_TRUE(is_refusal(run({"8", "--block", "1,1", "--unique"}), "--unique cannot be used"));
+}
+
+TEST(BoardFile, IsRefusedPastItsLimitWithLittleMemory) {
+  const auto limited = [](const std::string& script) {
+    return run({"-c", "ulimit -v 2000000; " + script, NQUEENS_COMMAND}, {.program = "bash"});
+  };
+  if (limited(R"("$0" 8)").status != 0) GTEST_SKIP() << "a sanitizer needs more memory";
+  for (const char* script : {R"("$0" --board /dev/zero)", R"(yes '[' 2>&- | "$0" --board -)"}) {
+    EXPECT_TRUE(is_refusal(limited(script), "over 512 KiB is too large")) << script;
+  }
+}
+
 TEST(List, NamesQueensThatAttackEachOther) {
   const Outcome outcome = run({"list", "8", "--queen", "1,1", "--queen", "3,3"});
   EXPECT_TRUE(is_refusal(outcome, "the queens at 1,1 and 3,3 attack each other", 0));

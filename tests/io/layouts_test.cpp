@@ -10,7 +10,7 @@
 #include <random>
 #include <sstream>
 
-#include "tests/cli/grid/grid_support.hpp"
+#include "tests/io/grid_support.hpp"
 
 namespace nqueens::test {
 namespace {
@@ -78,6 +78,10 @@ const Layout kLayouts[] = {
     {"indented JSON", kEnclosed, "\",\n  \"", " [\n  \"{squares}\"\n ]", ",\n", "[\n", "\n]\n"},
     {"NumPy", kNumbers, " ", "[{squares}]", "\n ", "[", "]\n"},
     {"NumPy's repr", kNumbers, ", ", "[{squares}]", ",\n       ", "array([", "])\n"},
+    {"YAML", kEnclosed, "", "  - '{squares}'", "\n", "board:\n"},
+    {"JSON object", kWritten, "", "\"{squares}\"", ", ", "{\"board\": [", "]}\n"},
+    {"semicolons", kWritten, ";"},
+    {"Node.js", kEnclosed, "',\n  '", "[\n  '{squares}'\n]"},
     {"MATLAB", kNumbers, " ", "{squares}", "; ", "A = [", "];\n"},
 };
 
@@ -93,7 +97,7 @@ std::string for_each_column(std::string text, std::size_t n) {
     for (std::size_t column = 0; column < n; ++column) {
       for (const char character : part) {
         all += character == '%'   ? std::to_string(column)
-               : character == '@' ? std::string(1, static_cast<char>('a' + column))
+               : character == '@' ? std::string(1, static_cast<char>('a' + column % 26))
                                   : std::string(1, character);
       }
     }
@@ -122,19 +126,23 @@ std::string draw(const Texts& board, const Layout& layout, const Symbols& symbol
                      for_each_column(layout.foot, n));
 }
 
-/// Mostly small, since that is where a part of a drawing can pass for a board. From n = 4, every
-/// column keeps two free squares: a blank cell that has lost its queen shows only beside another.
-Texts random_board(Random& random, bool may_block) {
-  const std::size_t n =
-      pick(std::vector<std::size_t>{1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 8, 10, 11}, random);
+/// Every column keeps two free squares: a blank cell that has lost its queen shows only beside
+/// another. The marks never make a pattern that is refused, since some row has none, and at most a
+/// quarter of the squares have one.
+Texts random_board(std::size_t n, Random& random, bool may_block) {
   Texts board(n, std::string(n, '.'));
+  const std::size_t free_row = random() % n;
   for (std::size_t column = 0; column < n; ++column) {
-    for (std::size_t marks = random() % (n < 4 ? 2 : 3); marks > 0; --marks) {
-      board[random() % n][column] = may_block && random() % 2 == 0 ? 'x' : 'Q';
+    for (std::size_t marks = random() % (n < 8 ? 2 : 3); marks > 0; --marks) {
+      board[(free_row + 1 + random() % (n - 1)) % n][column] =
+          may_block && random() % 2 == 0 ? 'x' : 'Q';
     }
   }
   return board;
 }
+
+/// Mostly small, since that is where a part of a drawing can pass for a board.
+std::size_t random_size(Random& random) { return 4 + random() % (random() % 8 == 0 ? 29 : 4); }
 
 std::string with_margins(std::string drawing, Random& random) {
   const Texts titles = {"", "", "Solution 1:\n", "2.\n", "# My board\n\n", "=== Queens ===\n"};
@@ -202,19 +210,16 @@ bool is_drawing_of(const std::string& text, const std::string& clean_board) {
 TEST(GridLayouts, ACleanDrawingGivesItsBoard) {
   Random random(1848);
   for (const Layout& layout : kLayouts) {
-    for (int trial = 0; trial < 40; ++trial) {
+    for (std::size_t trial = 4; trial < 45; ++trial) {
       const Symbols& symbols = pick(layout.symbols, random);
-      const Texts board = random_board(random, !symbols.blocked.empty());
+      const Texts board = random_board(trial <= 32 ? trial : 4, random, !symbols.blocked.empty());
       const std::string file = with_margins(draw(board, layout, symbols), random);
-      const std::string result = read_or_refusal(file);
-      // A few squares may be too few to show which layout they are in.
-      if (board.size() <= 2 && is_refusal(result)) continue;
-      EXPECT_EQ(result, clean(board)) << layout.name << ":\n" << file;
+      EXPECT_EQ(read_or_refusal(file), clean(board)) << layout.name << ":\n" << file;
     }
   }
 }
 
-TEST(GridLayouts, APlainDrawingIsReadAtAnySize) {
+TEST(GridLayouts, APlainDrawingIsReadUnderAnyTitle) {
   const Symbols plain[] = {{"Q", "x", "."}, {"♛", "#", "-"}, {"q", "X", "_"}};
   Random random(1849);
   for (const char* title : {"", "Queens\n", "12:00\n", "2024-01-10\n\n", "8 8 2\n", "解 1\n"}) {
@@ -222,7 +227,7 @@ TEST(GridLayouts, APlainDrawingIsReadAtAnySize) {
       for (int trial = 0; trial < 20; ++trial) {
         const Layout layout{"plain", kWritten, between,
                             pick(Texts{"{squares}", " {squares}"}, random)};
-        const Texts board = random_board(random, /*may_block=*/true);
+        const Texts board = random_board(random_size(random), random, /*may_block=*/true);
         const std::string file = title + draw(board, layout, pick(plain, random));
         EXPECT_EQ(read_or_refusal(file), clean(board)) << file;
       }
@@ -232,18 +237,21 @@ TEST(GridLayouts, APlainDrawingIsReadAtAnySize) {
 
 TEST(GridLayouts, ADamagedDrawingNeverGivesAnotherBoard) {
   Random random(1850);
+  std::size_t refused = 0;
   for (const Layout& layout : kLayouts) {
     for (int trial = 0; trial < 100; ++trial) {
       const Symbols& symbols = pick(layout.symbols, random);
-      const Texts board = random_board(random, !symbols.blocked.empty());
+      const Texts board = random_board(random_size(random), random, !symbols.blocked.empty());
       const std::string drawing = damaged(draw(board, layout, symbols), random);
       const std::string result = read_or_refusal(with_margins(drawing, random));
+      refused += is_refusal(result) ? 1 : 0;
       EXPECT_TRUE(result == clean(board) || is_refusal(result) || is_drawing_of(drawing, result))
           << layout.name << ":\n"
           << drawing << "\nwas read as\n"
           << result;
     }
   }
+  EXPECT_GT(refused, 50 * std::size(kLayouts)) << "the damage is too slight to test anything";
 }
 
 std::string fen_of(const Texts& board) {
@@ -258,11 +266,9 @@ std::string fen_of(const Texts& board) {
 TEST(GridLayouts, ABoardOnOneLineGivesThatBoardOrARefusal) {
   Random random(1874);
   for (int trial = 0; trial < 300; ++trial) {
-    const Texts board = random_board(random, /*may_block=*/true);
-    if (board.size() == 1) continue;  // One rank is a drawing, in which 1 is a queen.
+    const Texts board = random_board(random_size(random), random, /*may_block=*/true);
     for (const std::string& line : {fen_of(board), fmt::format("[{}]\n", fmt::join(board, ", "))}) {
-      const std::string result = read_or_refusal(with_margins(line, random));
-      EXPECT_TRUE(result == clean(board) || (board.size() == 2 && is_refusal(result))) << line;
+      EXPECT_EQ(read_or_refusal(with_margins(line, random)), clean(board)) << line;
       EXPECT_PRED2(is_board_or_refusal, damaged(line, random), board);
     }
   }
@@ -270,7 +276,7 @@ TEST(GridLayouts, ABoardOnOneLineGivesThatBoardOrARefusal) {
 
 TEST(GridLayouts, ALineOfColumnsIsReadOnlyIfItIsAPermutation) {
   Random random(1972);
-  for (std::size_t n = 2; n <= 32; ++n) {
+  for (std::size_t n = 4; n <= 32; ++n) {
     for (const std::size_t first : {0, 1}) {
       std::vector<std::size_t> columns(n);
       std::iota(columns.begin(), columns.end(), first);

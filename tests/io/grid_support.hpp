@@ -4,13 +4,21 @@
 #include <stdexcept>
 #include <string>
 
-#include "cli/grid/grid.hpp"
-#include "cli/terminal/output.hpp"
+#include "io/grid/grid.hpp"
+#include "io/strings.hpp"
 
 namespace nqueens::test {
 
+inline constexpr const char* kClean = ".Q..\n..x.\n....\nx..Q\n";
+
+inline std::string repeated(const std::string& text, int times) {
+  std::string all;
+  while (times-- > 0) all += text;
+  return all;
+}
+
 /// The clean file for a puzzle.
-inline std::string clean_grid(const cli::Puzzle& puzzle) {
+inline std::string clean_grid(const io::Puzzle& puzzle) {
   if (puzzle.n == 0) return "[[]]";
   std::string grid;
   for (int row = 0; row < puzzle.n; ++row) grid += std::string(puzzle.n, '.') + '\n';
@@ -22,7 +30,7 @@ inline std::string clean_grid(const cli::Puzzle& puzzle) {
 /// The clean form of what was read, or the refusal.
 inline std::string read_or_refusal(const std::string& bytes) {
   try {
-    return clean_grid(cli::parse_grid(bytes));
+    return clean_grid(io::parse_grid(bytes));
   } catch (const std::invalid_argument& refusal) {
     return refusal.what();
   }
@@ -30,22 +38,22 @@ inline std::string read_or_refusal(const std::string& bytes) {
 
 /// Whether the text is one line of UTF-8 with no control character.
 inline bool is_fit_to_print(std::string_view text) {
-  for (; !text.empty(); text.remove_prefix(cli::first_character(text).size())) {
-    if (!cli::starts_with_utf8(text) || text < " " || text.front() == '\x7f') return false;
+  for (; !text.empty(); text.remove_prefix(io::first_character(text).size())) {
+    if (!io::starts_with_utf8(text) || text < " " || text.front() == '\x7f') return false;
   }
   return true;
 }
 
 /// Any bytes at all must give a printable refusal, or a puzzle that makes a board and reads back.
 inline bool is_read_or_refused(std::string_view bytes) {
-  cli::Puzzle puzzle;
+  io::Puzzle puzzle;
   try {
-    puzzle = cli::parse_grid(bytes);
+    puzzle = io::parse_grid(bytes);
   } catch (const std::invalid_argument& refusal) {
     const std::string_view message = refusal.what();
     return !message.empty() && is_fit_to_print(message);
   }
-  return puzzle.board().size() == puzzle.n && cli::parse_grid(clean_grid(puzzle)) == puzzle;
+  return puzzle.board().size() == puzzle.n && io::parse_grid(clean_grid(puzzle)) == puzzle;
 }
 
 }  // namespace nqueens::test

@@ -1,10 +1,10 @@
-#include "cli/terminal/quantities.hpp"
+#include "io/quantities.hpp"
 
 #include <fmt/format.h>
 
 #include <cmath>
 
-namespace nqueens::cli {
+namespace nqueens::io {
 namespace {
 
 constexpr double kDay = 24 * 3600;
@@ -58,4 +58,4 @@ std::string format_percent(double fraction) {
   return fmt::format("{:.1f}%", std::floor(fraction * 1000) / 10);
 }
 
-}  // namespace nqueens::cli
+}  // namespace nqueens::io

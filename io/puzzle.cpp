@@ -1,13 +1,11 @@
-#include "cli/grid/puzzle.hpp"
+#include "io/puzzle.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
 
-#include "api/constraints.hpp"
-
-namespace nqueens::cli {
+namespace nqueens::io {
 namespace {
 
 bool attacks(Square a, Square b) {
@@ -30,7 +28,12 @@ bool Puzzle::is_blocked(Square square) const {
   return std::find(blocked.begin(), blocked.end(), square) != blocked.end();
 }
 
-core::Board Puzzle::board() const { return make_board(n, {queens, blocked}); }
+core::Board Puzzle::board() const {
+  core::Board board(n);
+  for (const auto [row, column] : queens) board.fix_queen(row, column);
+  for (const auto [row, column] : blocked) board.block(row, column);
+  return board;
+}
 
 std::string Puzzle::summary() const {
   return fmt::format("{0} by {0}, {1} fixed queen{2}, {3} blocked square{4}", n, queens.size(),
@@ -52,4 +55,4 @@ std::optional<std::string> Puzzle::conflict() const {
   return std::nullopt;
 }
 
-}  // namespace nqueens::cli
+}  // namespace nqueens::io

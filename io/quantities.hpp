@@ -3,7 +3,7 @@
 
 #include <string>
 
-namespace nqueens::cli {
+namespace nqueens::io {
 
 /// As in "0.25 s", "42 s", "3 min 20 s", "5 h 2 min", "12 days" and "3.5 years".
 std::string format_duration(double seconds);
@@ -17,4 +17,4 @@ std::string format_amount(double amount);
 /// As in "42.5%". Rounded down, so that only the whole is 100.0%.
 std::string format_percent(double fraction);
 
-}  // namespace nqueens::cli
+}  // namespace nqueens::io

@@ -1,5 +1,5 @@
 // A sheet of chessboards. Its size depends on how many there are, so they are kept until the end.
-// One unit is one square. The queen is a drawn shape, since not every viewer has a chess font.
+// A square is 1 by 1. The queen is a drawn shape, since not every viewer has a chess font.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -8,16 +8,18 @@
 #include <utility>
 #include <vector>
 
-#include "cli/formats/format.hpp"
+#include "io/formats.hpp"
 
-namespace nqueens::cli {
+namespace nqueens::io {
 namespace {
 
-// A sheet takes all 724 solutions for n = 10 unasked, and with --limit what a browser can open.
+// Without --limit a sheet has room for the 724 solutions of n = 10, and with it for as many as a
+// browser can open.
 constexpr std::size_t kMostBoardsUnasked = 1000;
 constexpr std::size_t kMostBoards = 10000;
 
-// From here even the distinct solutions are too many, and finding a sheetful can take minutes.
+// From this size even the distinct solutions overflow a sheet. That is refused at once, since to
+// find so many can take minutes.
 constexpr int kFirstCrowdedSize = 14;
 
 constexpr int kPixelsPerSquare = 24;
@@ -141,4 +143,4 @@ std::string svg_picture(const Puzzle& puzzle, core::Placement placement) {
                      header(puzzle.n, side, side, ""), kGap, empty_board(puzzle), queens);
 }
 
-}  // namespace nqueens::cli
+}  // namespace nqueens::io

@@ -7,10 +7,10 @@
 #include <optional>
 #include <string>
 
-#include "cli/grid/puzzle.hpp"
 #include "core/search/listing.hpp"
+#include "io/puzzle.hpp"
 
-namespace nqueens::cli {
+namespace nqueens::io {
 
 class Format {
  public:
@@ -41,4 +41,4 @@ std::unique_ptr<Format> svg_format(const Puzzle& puzzle, std::optional<std::uint
 /// One chessboard by itself. With an empty placement it has only the puzzle's queens.
 std::string svg_picture(const Puzzle& puzzle, core::Placement placement);
 
-}  // namespace nqueens::cli
+}  // namespace nqueens::io

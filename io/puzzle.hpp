@@ -9,7 +9,7 @@
 #include "core/board.hpp"
 #include "nqueens/nqueens.hpp"
 
-namespace nqueens::cli {
+namespace nqueens::io {
 
 /// Its squares are numbered from 0, though users see and type them from 1.
 struct Puzzle {
@@ -31,4 +31,4 @@ struct Puzzle {
   bool operator==(const Puzzle&) const = default;
 };
 
-}  // namespace nqueens::cli
+}  // namespace nqueens::io
