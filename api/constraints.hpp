@@ -1,4 +1,4 @@
-// The one way from a user's constraints to the board that an engine sees.
+// Turns a caller's constraints into the board that an engine sees, or says which does not fit.
 #pragma once
 
 #include "core/board.hpp"
@@ -7,9 +7,26 @@
 
 namespace nqueens {
 
+/// Throws std::invalid_argument, naming the argument and the square, if one is off the board.
+inline void require_on_board(const std::vector<Square>& squares, const std::string& name, int n) {
+  for (const auto [row, column] : squares) {
+    if (0 <= row && row < n && 0 <= column && column < n) continue;
+    const std::string size = std::to_string(n);
+    throw std::invalid_argument("the square (" + std::to_string(row) + ", " +
+                                std::to_string(column) + ") of " + name + " is off the " + size +
+                                " by " + size + " board; rows and columns count from 0");
+  }
+}
+
 /// Throws std::invalid_argument if the size, a square or the row set does not fit.
 inline core::Board make_board(int n, const Constraints& constraints) {
   core::Board board(n);
+  require_on_board(constraints.queens, "queens", n);
+  require_on_board(constraints.blocked, "blocked", n);
+  if ((constraints.row_set.value_or(0) & ~core::all_lines(n)) != 0) {
+    throw std::invalid_argument("row_set names a row off the board: only its lowest " +
+                                std::to_string(n) + " bits may be set");
+  }
   for (const auto [row, column] : constraints.queens) board.fix_queen(row, column);
   for (const auto [row, column] : constraints.blocked) board.block(row, column);
   if (constraints.row_set) board.keep_row_set(*constraints.row_set);

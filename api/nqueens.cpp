@@ -23,20 +23,25 @@ parallel::Shard make_shard(const Shard& shard) {
   return units;
 }
 
+core::Simd make_simd(const std::string& name) try {
+  return name.empty() ? core::best_simd() : core::simd_named(name);
+} catch (const std::invalid_argument& error) {
+  throw std::invalid_argument(std::string("simd: ") + error.what());
+}
+
 parallel::Job make_job(int n, const Options& options) {
   if (options.threads < 0) {
     throw std::invalid_argument("threads must be 0 or more, not " +
                                 std::to_string(options.threads));
   }
-  parallel::Job job{
-      .board = make_board(n, options.constraints),
-      .simd = options.simd.empty() ? core::best_simd() : core::simd_named(options.simd),
-      .threads = options.threads == 0 ? parallel::cpu_allowance().threads
-                                      : parallel::threads_granted(options.threads),
-      .checkpoint = options.checkpoint,
-      .stop = options.stop,
-      .on_progress = options.on_progress,
-      .on_warning = options.on_warning};
+  parallel::Job job{.board = make_board(n, options.constraints),
+                    .simd = make_simd(options.simd),
+                    .threads = options.threads == 0 ? parallel::cpu_allowance().threads
+                                                    : parallel::threads_granted(options.threads),
+                    .checkpoint = options.checkpoint,
+                    .stop = options.stop,
+                    .on_progress = options.on_progress,
+                    .on_warning = options.on_warning};
   if (!options.engine.empty()) job.engine = core::engine_named(options.engine);
   if (options.gpu || !options.devices.empty()) {
     job.gpus = options.devices;

@@ -114,7 +114,7 @@ choose_test_flags() {
   local python nanobind
   nanobind=$(grep -o 'nanobind[<=>][^"]*' "$root/pyproject.toml")
   test_flags=("-DNQUEENS_WERROR=${NQUEENS_WERROR:-OFF}")
-  if python=$(python_tools "$nanobind" tqdm); then
+  if python=$(python_tools "$nanobind" tqdm numpy); then
     test_flags+=(-DNQUEENS_BUILD_PYTHON=ON "-DPython_EXECUTABLE=$python")
   else
     say "warning: with no nanobind, the Python package will not be built or tested"

@@ -6,8 +6,9 @@ Only their form is checked here. The library judges their meaning, as it does fo
 import operator
 import os
 import re
-from collections.abc import Iterable, Iterator, Set
-from typing import Literal, SupportsIndex, TypeVar
+import reprlib
+from collections.abc import Iterable, Iterator, Mapping, Set
+from typing import Any, Literal, SupportsIndex, TypeVar
 
 from . import _native
 
@@ -22,40 +23,68 @@ _INT = range(-2**31, 2**31)
 _SYMMETRIES = {None: 0, "half": 1, "quarter": 2}
 
 
+def plain(value: Any) -> Any:
+    """A NumPy array as nested lists, and a NumPy scalar as Python's own. It imports no NumPy."""
+    return value.tolist() if hasattr(value, "ndim") and hasattr(value, "tolist") else value
+
+
 def integer(value: SupportsIndex, name: str, allowed: range = _INT) -> int:
     """Takes NumPy's and SageMath's integers too."""
+    value = plain(value)
     if isinstance(value, bool) or not hasattr(value, "__index__"):
         raise TypeError(f"{name} must be an integer, not {type(value).__name__}")
     number = operator.index(value)
     if number not in allowed:
-        raise ValueError(f"{name} is out of range")
+        raise ValueError(f"{name} is out of range: {number}")
     return number
 
 
 def flag(value: bool, name: str) -> bool:
     """Is strict, since gpu=0 might mean either no GPU or the first."""
-    if not isinstance(value, bool):
+    if not isinstance(plain(value), bool):
         raise TypeError(f"{name} must be True or False, not {value!r}")
-    return value
+    return bool(value)
 
 
 def items(values: Iterable[_Item], name: str, kind: str) -> Iterator[_Item]:
-    if isinstance(values, (str, bytes)) or not isinstance(values, Iterable):
-        raise TypeError(f"{name} must be {kind}, not {values!r}")
+    values = plain(values)
+    if isinstance(values, (str, bytes, Mapping)) or not isinstance(values, Iterable):
+        raise TypeError(f"{name} must be {kind}, not {reprlib.repr(values)}")
     return iter(values)
 
 
-def squares(values: Squares, name: str) -> tuple[Square, ...]:
-    """In order, and each only once."""
-    found = set()
+def squares(values: Squares, name: str, n: int) -> tuple[Square, ...]:
+    """The squares of (row, column) pairs or of a boolean mask: in order, and each only once."""
+    def refusal(what: str) -> TypeError:
+        return TypeError(f"{name} must be (row, column) pairs or a boolean mask, not {what}; "
+                         "np.argwhere(mask).tolist() gives the pairs of any mask")
+
+    # Each of these can have the shape of pairs, and would then be misread.
+    if isinstance(values, tuple) and any(getattr(value, "ndim", 0) for value in values):
+        raise refusal("a tuple of arrays, as np.nonzero gives")
+    if isinstance(values, Mapping):
+        raise refusal("a dict")
+    rows = []
     for value in items(values, name, "a list of (row, column) pairs"):
-        if isinstance(value, Set):
-            raise TypeError(f"each square of {name} must be a (row, column) pair, not a set")
-        pair = tuple(items(value, f"each square of {name}", "a (row, column) pair"))
-        if len(pair) != 2:
-            raise ValueError(f"each square of {name} must be a (row, column) pair, not {pair!r}")
-        found.add((integer(pair[0], f"a row of {name}"), integer(pair[1], f"a column of {name}")))
-    return tuple(sorted(found))
+        if isinstance(value, (Mapping, Set)):
+            raise refusal(f"a list with a {type(value).__name__} in it")
+        rows.append([plain(item)
+                     for item in items(value, f"each square of {name}", "a (row, column) pair")])
+
+    if any(rows) and all(isinstance(item, bool) for row in rows for item in row):
+        if len(rows) != n or any(len(row) != n for row in rows):
+            raise ValueError(f"{name} is a mask, so it must be {n} by {n}")
+        return tuple((r, c) for r in range(n) for c in range(n) if rows[r][c])
+    if rows and getattr(values, "shape", None) == (n, n):
+        raise refusal(f"an array of numbers that is {n} by {n}")
+    return tuple(sorted({_square(row, name) for row in rows}))
+
+
+def _square(pair: list[SupportsIndex], name: str) -> Square:
+    if len(pair) != 2:
+        raise ValueError(f"each square of {name} must be a (row, column) pair, "
+                         f"not {reprlib.repr(pair)}")
+    return integer(pair[0], f"a row of {name}"), integer(pair[1], f"a column of {name}")
 
 
 def file_name(value: FileName, name: str) -> bytes:
@@ -79,6 +108,7 @@ def _shard(value: Shard) -> tuple[int, int, int]:
     """The first index, the number of parts, and the last index."""
     wrong = f"shard must be (I, K), 'I/K' or 'I-J/K', not {value!r}"
     numbers: tuple[SupportsIndex, ...]
+    value = plain(value)
     if isinstance(value, str):
         match = re.fullmatch(r"([0-9]+)(?:-([0-9]+))?/([0-9]+)", value)
         if not match:
@@ -109,6 +139,6 @@ def options(queens: Iterable[Square] = (), blocked: Iterable[Square] = (), *,
         simd=_word(simd, "simd"),
         checkpoint=None if checkpoint is None else file_name(checkpoint, "checkpoint"),
         gpu=flag(gpu, "gpu"),
-        devices=[integer(number, "a device's number")
+        devices=[integer(number, "each of devices")
                  for number in items(devices, "devices", "a list of numbers")],
         shard=None if shard is None else _shard(shard))

@@ -1,4 +1,4 @@
-"""Boards and solutions. The command's own code reads and draws them."""
+"""Boards and solutions. They are read and drawn by the same C++ code as in the command."""
 
 import os
 from dataclasses import dataclass
@@ -7,17 +7,14 @@ from typing import SupportsIndex
 from . import _arguments, _native
 from ._arguments import FileName, Square, Squares
 
-# More than any grid, so the reader refuses an endless file in its own words.
-_MOST_BYTES = 1 << 20
-
 
 @dataclass(frozen=True, init=False)
 class Board:
     """An n by n board with fixed queens and blocked squares, each a (row, column) pair from 0.
 
-    It can stand for n in count(), solutions() and estimate(). Jupyter shows it as a chessboard,
-    and str() gives a grid that parse() reads back, unless the board has no squares or has a queen
-    on a blocked one.
+    Either may also be given as an n by n boolean mask. A Board can stand for n in count(),
+    solutions() and estimate(). Jupyter shows it as a chessboard, and str() gives a grid that
+    parse() reads back, unless the board has no squares or has a queen on a blocked one.
 
     >>> print(Board(4, queens=[(0, 1)], blocked=[(3, 3)]))
     .Q..
@@ -32,8 +29,8 @@ class Board:
 
     def __init__(self, n: SupportsIndex, queens: Squares = (), blocked: Squares = ()) -> None:
         object.__setattr__(self, "n", _arguments.integer(n, "n"))
-        object.__setattr__(self, "queens", _arguments.squares(queens, "queens"))
-        object.__setattr__(self, "blocked", _arguments.squares(blocked, "blocked"))
+        object.__setattr__(self, "queens", _arguments.squares(queens, "queens", self.n))
+        object.__setattr__(self, "blocked", _arguments.squares(blocked, "blocked", self.n))
         _native.check_board(self.n, self.queens, self.blocked)
 
     @classmethod
@@ -47,7 +44,7 @@ class Board:
         Board(n=2, queens=((0, 1),), blocked=())
         """
         if not isinstance(text, (str, bytes)):
-            raise TypeError(f"the grid must be str or bytes, not {type(text).__name__}")
+            raise TypeError(f"text must be str or bytes, not {type(text).__name__}")
         return cls(*_native.parse_board(text.encode() if isinstance(text, str) else text))
 
     @classmethod
@@ -55,7 +52,7 @@ class Board:
         """Reads a grid from a file, as parse() does from text."""
         name = os.fsdecode(_arguments.file_name(path, "path"))
         with open(name, "rb") as file:
-            text = file.read(_MOST_BYTES)
+            text = file.read(_native.most_grid_bytes + 1)  # So that an endless file is refused.
         try:
             return cls.parse(text)
         except ValueError as error:

@@ -27,8 +27,9 @@ def count(n: SupportsIndex | Board, *, queens: Squares = (), blocked: Squares = 
 
     Args:
         n: The board's size, from 0 to 32, or a Board.
-        queens: The (row, column) of each fixed queen. If two attack each other, the count is 0.
-        blocked: The (row, column) of each square that holds no queen.
+        queens: The (row, column) of each fixed queen, or an n by n boolean mask of them. If two
+            attack each other, the count is 0.
+        blocked: The squares that hold no queen, in either form.
         row_set: A mask. The queens with even row + column fill exactly its rows; bit r is row r.
         symmetric: "half" or "quarter", for only the solutions that this turn leaves unchanged.
         threads: At most this many. The default is one for each CPU or, with GPUs, none.
@@ -87,7 +88,8 @@ def solutions(n: SupportsIndex | Board, *, queens: Squares = (), blocked: Square
     board = board_of(n, queens, blocked)
     options = _arguments.options(board.queens, board.blocked, row_set=row_set, symmetric=symmetric)
     is_constrained = board.queens or board.blocked or row_set is not None or symmetric
-    if _arguments.flag(unique, "unique") and is_constrained:
+    unique = _arguments.flag(unique, "unique")
+    if unique and is_constrained:
         raise ValueError("unique solutions take no constraints: they break the symmetries")
     if row_set is not None:
         _arguments.integer(row_set, "row_set", range(2**board.n))
@@ -107,7 +109,7 @@ def estimate(n: SupportsIndex | Board, *, queens: Squares = (), blocked: Squares
     options = _arguments.options(board.queens, board.blocked, row_set=row_set, symmetric=symmetric,
                                  threads=threads, engine=engine, simd=simd, gpu=gpu,
                                  devices=devices)
-    if not hasattr(sample_seconds, "__float__"):
+    if not hasattr(_arguments.plain(sample_seconds), "__float__"):
         raise TypeError(f"sample_seconds must be a number, not {type(sample_seconds).__name__}")
     return Estimate(*_native.estimate(board.n, options, float(sample_seconds)))
 
@@ -117,7 +119,7 @@ def merge(checkpoints: Iterable[FileName]) -> int:
 
     Raises RuntimeError, naming the units, if some are missing.
     """
-    names = [_arguments.file_name(name, "each checkpoint")
+    names = [_arguments.file_name(name, "each of checkpoints")
              for name in _arguments.items(checkpoints, "checkpoints", "a list of paths")]
     return _native.merge(names, lambda text: warnings.warn(text, RuntimeWarning, stacklevel=3))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 
-from . import _native
+from . import _arguments, _native
 
 
 @dataclass(frozen=True)
@@ -92,6 +92,7 @@ def _tqdm_bar(label: str) -> Iterator[Watcher]:
 
 def watching(progress: Watcher | bool | None, n: int) -> AbstractContextManager[Watcher | None]:
     """Gives the function, if any, that a `progress` argument stands for."""
+    progress = _arguments.plain(progress)
     if progress is None or progress is False:
         return nullcontext()
     if callable(progress):

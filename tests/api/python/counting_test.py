@@ -135,14 +135,14 @@ class BadArgumentsTest(InScratchFolder):
             (ValueError, "32", {"n": -1}), (ValueError, "32", {"n": 33}),
             (ValueError, "n is out", {"n": 2**32 + 8}), (TypeError, "n must", {"n": 8.0}),
             (TypeError, "n must", {"n": "8"}), (TypeError, "n must", {"n": True}),
-            (ValueError, "board", {"queens": [(8, 0)]}),
-            (ValueError, "board", {"queens": [(0, -1)]}),
+            (ValueError, r"\(8, 0\) of queens is off the 8 by 8 board", {"queens": [(8, 0)]}),
+            (ValueError, r"\(0, -1\) of blocked", {"blocked": [(1, 1), (0, -1)]}),
             (ValueError, "row of queens", {"queens": [(2**32, 0)]}),
             (ValueError, "pair", {"blocked": [(1, 2, 3)]}), (TypeError, "pair", {"queens": (3, 3)}),
             (TypeError, "pair", {"queens": "d4"}), (TypeError, "pair", {"queens": [{1, 2}]}),
             (TypeError, "pair", {"queens": None}),
             (TypeError, "column of blocked", {"blocked": [(1, 2.5)]}),
-            (ValueError, "row", {"row_set": 0x100}), (ValueError, "row_set", {"row_set": -1}),
+            (ValueError, "row_set", {"row_set": 0x100}), (ValueError, "row_set", {"row_set": -1}),
             (ValueError, "symmetric", {"symmetric": "third"})]
         for error, words, keywords in cases:
             for function in (nqueens.count, nqueens.solutions, nqueens.estimate):
@@ -153,7 +153,8 @@ class BadArgumentsTest(InScratchFolder):
         cases: list[tuple[type[Exception], str, dict[str, Any]]] = [
             (ValueError, "threads", {"threads": -1}), (TypeError, "threads", {"threads": 1.5}),
             (ValueError, "split", {"engine": "magic"}), (TypeError, "engine", {"engine": 1}),
-            (ValueError, "engine", {"engine": "\udc80"}), (ValueError, "mmx", {"simd": "mmx"}),
+            (ValueError, "engine", {"engine": "\udc80"}),
+            (ValueError, "simd: .*mmx", {"simd": "mmx"}),
             (TypeError, "gpu", {"gpu": 0}),
             (ValueError, "GPU", {"gpu": True, "engine": "bitboard"}),
             (TypeError, "devices", {"devices": 0}), (ValueError, "OpenCL", {"devices": [999]}),
