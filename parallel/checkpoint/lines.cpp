@@ -187,8 +187,8 @@ std::string LineFormat::header() const { return sealed(header_text_, 0); }
 
 std::string LineFormat::run(const RunInfo& run) const {
   std::string notes;
-  for (const auto& [key, value] : run.notes) {
-    notes += sealed("note " + run_name(run.id) + ' ' + key + '=' + value, header_crc_);
+  for (const Note& note : run.notes) {
+    notes += sealed("note " + run_name(run.id) + ' ' + note.key + '=' + note.value, header_crc_);
   }
   if (!run.is_described()) return notes;
   const std::string text = "run " + run_name(run.id) + " started=" + run.started +

@@ -164,8 +164,9 @@ TEST_F(Reader, KeepsNotesOfAnyKeyInAnyOrderEvenIfTheirRunsLineIsLost) {
   joined.absorb(truth);
   joined.sort_claims();
   const std::string expected = format.header() + own + format.run(truth.runs.at(1)) + own + orphan;
-  for (Checkpoint read : {joined, *parse_checkpoint(text + own + orphan + own).checkpoint,
-                          *parse_checkpoint(checkpoint_text(joined)).checkpoint}) {
+  const Checkpoint appended = *parse_checkpoint(text + own + orphan + own).checkpoint;
+  for (Checkpoint read :
+       {joined, appended, *parse_checkpoint(checkpoint_text(joined)).checkpoint}) {
     EXPECT_EQ(read.runs.at(1).notes, notes);
     EXPECT_TRUE(checkpoint_text(read).starts_with(expected));
     read.drop_run(2);
