@@ -10,6 +10,7 @@ if(has_opencl)
   target_compile_definitions(nqueens-gate PRIVATE NQUEENS_HAS_OPENCL)
   target_include_directories(nqueens-gate SYSTEM PRIVATE ${NQUEENS_OPENCL_HPP_DIR})
   target_link_libraries(nqueens-gate PRIVATE OpenCL::OpenCL)
+  add_subdirectory(gpu)
 endif()
 
 set(commit_header ${CMAKE_CURRENT_BINARY_DIR}/commit.hpp)

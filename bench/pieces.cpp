@@ -69,8 +69,8 @@ namespace gpu = parallel::gpu;
 // the kernel, so they keep only some of their column sets.
 constexpr core::UnitId kUnitsOnDevice = 4;
 constexpr std::size_t kHalvesOnDevice = 64;
-constexpr std::array<Piece, 4> kDevicePieces{{{"sparse", 23, 48'884, 2, 2'169'760},
-                                              {"sparse", 24, 26'277, 2, 624'944},
+constexpr std::array<Piece, 4> kDevicePieces{{{"search", 23, 48'884, 2, 2'169'760},
+                                              {"search", 24, 26'277, 2, 624'944},
                                               {"dense", 25, 111'358, 2, 23'342'000},
                                               {"dense", 26, 13'971, 2, 100'696'880}}};
 
@@ -97,7 +97,9 @@ Task prepare_for_device(const Piece& piece) {
                    .more_counts = {{"tickets", work.tickets},
                                    {"bundles", work.bundles},
                                    {"tail_steps", work.tail_steps},
-                                   {"atomic_adds", work.atomic_adds}}};
+                                   {"atomic_adds", work.atomic_adds},
+                                   {"laps", work.laps},
+                                   {"warp_laps", work.warp_laps}}};
   };
 }
 

@@ -87,11 +87,14 @@ JobResult Run::finish(const Effort& effort) {
   save();
   const core::Count sum = ledger_->total();
   if (job_.shard.is_whole(engine_->unit_count())) require_credible_total(identity(), sum);
+  double busy_seconds = 0;
+  for (const auto& crew : workforce_->crews()) busy_seconds += crew->busy_seconds();
   return {sum,
           method_.engine,
           seconds_preparing_ + ledger_->progress(0).seconds,
           effort,
           workforce_->device_names(),
+          busy_seconds,
           finished_by_};
 }
 

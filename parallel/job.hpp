@@ -48,6 +48,7 @@ struct JobResult {
   // Of this run only.
   Effort effort{};
   std::vector<std::string> devices{};  ///< The names of this machine's.
+  double busy_seconds = 0;             ///< For which they had a launch to run, added up.
 
   /// If the checkpoint left nothing to count, the run in it that counted most of the units.
   std::optional<RunInfo> finished_by{};

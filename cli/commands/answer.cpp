@@ -44,6 +44,7 @@ std::string as_json(const Arguments& arguments, const parallel::Job& job, const 
   }
   if (job.gpus) {
     json["devices"] = result.devices;
+    json["busy_seconds"] = std::round(result.busy_seconds * 1e6) / 1e6;
     json["device_units"] = result.effort.audit.device_units;
     json["recounted_units"] = result.effort.audit.recounted;
   }

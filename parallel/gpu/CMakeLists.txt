@@ -27,6 +27,7 @@ function(read_kernel variable)
   set(${variable} "${source}" PARENT_SCOPE)
 endfunction()
 read_kernel(join_source records.h group.cl tails.cl packing.cl join.cl)
+read_kernel(search_source records.h search.cl)
 read_kernel(multiply_source records.h multiply.cl)
 configure_file(kernel/kernel_sources.hpp.in kernel_sources.hpp @ONLY)
 

@@ -39,6 +39,9 @@ class Crew {
   /// other do best with many neighbours each.
   virtual core::UnitId longest_stretch() const { return std::numeric_limits<core::UnitId>::max(); }
 
+  /// Of a device: for how long it has had a launch to run.
+  virtual double busy_seconds() const { return 0; }
+
   /// Any number of threads may call it at once.
   virtual std::unique_ptr<core::Worker> worker() = 0;
 };

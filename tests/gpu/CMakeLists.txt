@@ -4,7 +4,7 @@ add_library(faulty_driver MODULE faulty_driver.cpp)
 target_include_directories(faulty_driver PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(faulty_driver PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 
-add_executable(gpu_tests main.cpp command_test.cpp exit_test.cpp kernel_test.cpp)
+add_executable(gpu_tests main.cpp command_test.cpp exit_test.cpp kernel_test.cpp sparse_test.cpp)
 add_dependencies(gpu_tests faulty_driver)
 target_compile_definitions(gpu_tests PRIVATE FAULTY_DRIVER="$<TARGET_FILE:faulty_driver>")
 target_include_directories(gpu_tests SYSTEM PRIVATE ${NQUEENS_OPENCL_HPP_DIR})

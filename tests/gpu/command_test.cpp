@@ -29,6 +29,10 @@ TEST_F(Gpu, CountsAndSaysHowMuchWasRecounted) {
   const Outcome outcome = run({"12", gpu_flag(), "--json", "--unique", "--checkpoint", file});
   EXPECT_TRUE(contains(outcome.out, R"("solutions":"14200","unique":"1787")")) << outcome.err;
   EXPECT_TRUE(contains(outcome.out, R"("engine":"split","simd":"opencl","threads":0)"));
+  EXPECT_TRUE(contains(outcome.out, R"("tables":{"dense":)"));
+  for (const char* idle : {R"("dense":0)", R"("sparse":0)", R"("busy_seconds":0.0,)"}) {
+    EXPECT_FALSE(contains(outcome.out, idle)) << outcome.out;
+  }
   EXPECT_TRUE(contains(outcome.err, "the CPU recounted "));
   EXPECT_FALSE(contains(outcome.err, "recounted 0 "));
   const parallel::Checkpoint saved = saved_in(file);
@@ -74,6 +78,8 @@ TEST_F(Gpu, RefusesInOneLineWhatCannotWork) {
 TEST_F(Gpu, ADeviceThatIsFaultyFromTheStartCountsNothing) {
   EXPECT_TRUE(is_refusal(run({"8", gpu_flag()}, with_fault("miscount")), "cannot be trusted", 1));
   EXPECT_TRUE(is_refusal(run({"8", gpu_flag()}, with_fault("skip")), "cut short", 1));
+  EXPECT_TRUE(is_refusal(run({"12", gpu_flag()}, with_fault("blind")), "cannot be trusted", 1));
+  EXPECT_TRUE(is_refusal(run({"12", gpu_flag()}, with_fault("skip-search")), "cut short", 1));
 }
 
 TEST_F(Gpu, ADeviceThatDiesLeavesItsUnitsForTheCpu) {

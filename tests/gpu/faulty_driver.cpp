@@ -4,6 +4,9 @@
 //   cpu       every device denies it      skip      its launches end without having run
 //   small     it has 32 MB of memory      miscount  the sums that it sends back are too large
 //
+// Two more faults spare the dense join: under `skip-search` the sparse join's launches do not run,
+// and under `blind` it sees no free column beyond a query's first.
+//
 // FAULT_DEVICE is its name. If FAULT_AFTER names a checkpoint, the faults on the right wait until
 // that has a unit, and so get past the checks before the count.
 #define CL_TARGET_OPENCL_VERSION 120
@@ -44,6 +47,12 @@ bool has_fault_by_now(cl_command_queue queue, const std::string& fault) {
   return setting("FAULT_AFTER").empty();
 }
 
+bool is_search(cl_kernel kernel) {
+  std::array<char, 256> name{};
+  clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, name.size(), name.data(), nullptr);
+  return std::string(name.data()) == "search";
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-identifier-naming, readability-inconsistent-declaration-parameter-name)
@@ -59,12 +68,23 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t size, vo
   return status;
 }
 
+cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  using nqueens::parallel::gpu::kernel::SlotRules;
+  if (setting("FAULT") != "blind" || !is_search(kernel) || size != sizeof(SlotRules)) {
+    return REAL(clSetKernelArg)(kernel, index, size, value);
+  }
+  SlotRules rules = *static_cast<const SlotRules*>(value);
+  rules.ruled_out = ~0U;
+  return REAL(clSetKernelArg)(kernel, index, size, &rules);
+}
+
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                               const size_t* offset, const size_t* threads, const size_t* group,
                               cl_uint waits, const cl_event* awaited, cl_event* done) {
   if (has_fault_by_now(queue, "die")) return CL_OUT_OF_RESOURCES;
-  if (has_fault_by_now(queue, "skip"))
+  if (has_fault_by_now(queue, "skip") || (setting("FAULT") == "skip-search" && is_search(kernel))) {
     return clEnqueueMarkerWithWaitList(queue, waits, awaited, done);
+  }
   return REAL(clEnqueueNDRangeKernel)(queue, kernel, dimensions, offset, threads, group, waits,
                                       awaited, done);
 }

@@ -46,7 +46,7 @@ typedef struct {
   } phase;
 } Shared;
 
-/// The work-group's own part of a buffer in global memory. JoinShape::scratch_words is its size.
+/// The work-group's own part of a buffer in global memory. DenseShape::scratch_words is its size.
 typedef struct {
   global uint* planes;          // Of GROUP / 32 bundles.
   global uint2* runs;           // A query set's number, and the place of its first tail.

@@ -1,5 +1,5 @@
 // The dense join on a GPU: adds to each cell the pairs of a target and a query that share no
-// diagonal. docs/gpu-method.md walks through it.
+// diagonal. docs/gpu.md walks through it.
 //
 // A thread for each pair, or for each placement, would spend its time on branches and memory. Here
 // a tail is tested against a bundle of 1,024 targets by three reads of local memory, two ANDs and a
@@ -130,7 +130,7 @@ kernel void join(global const Ticket* restrict tickets, uint ticket_count,
     }
     if (thread_id() < 8) lookups[thread_id()] = 0;  // Entry 0.
     barrier(BOTH_FENCES);
-    if (tails > tail_room && thread_id() == 0) atomic_max(&report->room_needed, tails);
+    if (tails > tail_room && thread_id() == 0) atomic_max(&report->too_large, tails);
     if (tails == 0 || tails > tail_room) continue;
     join_targets(&shared, lookups, scratch, task, lists, head_queens, cells, report);
   }

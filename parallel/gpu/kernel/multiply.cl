@@ -15,7 +15,9 @@ kernel void multiply(global const uint2* restrict steps, global const Product* r
     const Product which = products[i];
     const uint doublings = which.second >> kDoublingsShift;
     const uint second = which.second & ((1u << kDoublingsShift) - 1);
-    const ulong product = (ulong)cells[tables.x + which.first] * cells[tables.y + second];
+    // The first cells are read in order, and most of a crowded colour's are zero.
+    const ulong first = cells[tables.x + which.first];
+    const ulong product = first == 0 ? 0 : first * cells[tables.y + second];
     own += (ulong3)((product & UINT_MAX) << doublings, product >> 32 << doublings, 1);
   }
 

@@ -85,13 +85,14 @@ void Card::fit_kernel(const DeviceInfo& info, const Pulse& pulse) {
   if (extensions.find("cl_nv_compiler_options") != std::string::npos) defaults_.register_cap = 64;
 
   for (; defaults_.group_size >= kernel::kMultiplyGroup; defaults_.group_size /= 2) {
-    const cl::Kernel join = join_kernel(JoinShape(0, 0, {0, 0}, defaults_, 0).variant, pulse);
+    const cl::Kernel join = join_kernel(DenseShape(0, 0, {0, 0}, defaults_, 0).variant, pulse);
     const std::size_t largest_group = join.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_);
     if (largest_group < static_cast<std::size_t>(defaults_.group_size)) continue;
     const std::size_t all = device_.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>();
     const std::size_t own = join.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device_);
     if (all < own + kLeastLookupRoom) break;
     spare_local_bytes_ = all - own;
+    defaults_.local_bytes = std::min(all, defaults_.local_bytes);
     return;
   }
   throw std::invalid_argument(label_of(info) +
@@ -99,12 +100,19 @@ void Card::fit_kernel(const DeviceInfo& info, const Pulse& pulse) {
                               "work-groups of 64; pick another device, or count on the CPU");
 }
 
-JoinShape Card::shape_for(int n, int colour, std::array<int, 2> queens,
-                          const Settings& settings) const {
+DenseShape Card::shape_for(int n, int colour, std::array<int, 2> queens,
+                           const Settings& settings) const {
   // The kernel's own part grows by two bytes a thread, and the driver may pad it to align the
   // table.
   const std::size_t margin = 128 + 2 * std::max(settings.group_size - defaults_.group_size, 0);
   return {n, colour, queens, settings, spare_local_bytes_ - margin};
+}
+
+Variant Card::variant_for(int n, int colour, std::array<int, 2> queens,
+                          const Settings& settings) const {
+  return join_for(n, colour, queens, settings) == Join::kDense
+             ? shape_for(n, colour, queens, settings).variant
+             : SparseShape(n, colour, queens, settings).variant;
 }
 
 std::size_t Card::groups_for(const Variant& variant) const {
@@ -114,7 +122,9 @@ std::size_t Card::groups_for(const Variant& variant) const {
 }
 
 cl::Kernel Card::join_kernel(const Variant& variant, const Pulse& pulse) {
-  return {program(kJoinSource, variant.build_options(), pulse), "join"};
+  const bool is_dense = variant.join == Join::kDense;
+  return {program(is_dense ? kJoinSource : kSearchSource, variant.build_options(), pulse),
+          is_dense ? "join" : "search"};
 }
 
 cl::Kernel Card::multiply_kernel(const Pulse& pulse) {
@@ -136,6 +146,11 @@ cl::Program Card::program(const std::string& source, const std::string& options,
   return built.get();
 }
 
+double Card::busy_seconds() const {
+  const std::lock_guard lock(mutex_);
+  return busy_seconds_;
+}
+
 Card::Turn::Turn(Card& card, bool is_alone, const Pulse& pulse)
     : card_(card), places_(is_alone ? kPlaces : 1) {
   const auto has_room = [&] {
@@ -147,6 +162,7 @@ Card::Turn::Turn(Card& card, bool is_alone, const Pulse& pulse)
     const bool is_free = card.turn_ended_.wait_for(lock, kTimeBetweenPulses, has_room);
     card.waiting_to_be_alone_ -= is_alone ? 1 : 0;
     if (!is_free) continue;
+    if (card.places_taken_ == 0) card.since_idle_ = {};
     company_ = card.places_taken_ + 1;
     card.places_taken_ += places_;
     return;
@@ -156,6 +172,7 @@ Card::Turn::Turn(Card& card, bool is_alone, const Pulse& pulse)
 Card::Turn::~Turn() {
   const std::lock_guard lock(card_.mutex_);
   card_.places_taken_ -= places_;
+  if (card_.places_taken_ == 0) card_.busy_seconds_ += card_.since_idle_.seconds();
   card_.turn_ended_.notify_all();
 }
 

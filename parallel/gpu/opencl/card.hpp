@@ -15,6 +15,7 @@
 #include "core/split/lists/lattice.hpp"
 #include "parallel/gpu/devices.hpp"
 #include "parallel/gpu/plan/settings.hpp"
+#include "parallel/machine/stopwatch.hpp"
 
 namespace nqueens::parallel::gpu {
 
@@ -37,7 +38,9 @@ class Card {
   std::size_t buffer_bytes() const { return buffer_bytes_; }
 
   const Settings& default_settings() const { return defaults_; }
-  JoinShape shape_for(int n, int colour, std::array<int, 2> queens, const Settings& settings) const;
+  DenseShape shape_for(int n, int colour, std::array<int, 2> queens,
+                       const Settings& settings) const;
+  Variant variant_for(int n, int colour, std::array<int, 2> queens, const Settings& settings) const;
 
   /// How many work-groups of this variant fill the card.
   std::size_t groups_for(const Variant& variant) const;
@@ -45,6 +48,9 @@ class Card {
   /// A new kernel object, from a program that is built only once.
   cl::Kernel join_kernel(const Variant& variant, const Pulse& pulse);
   cl::Kernel multiply_kernel(const Pulse& pulse);
+
+  /// For how long some thread has had a turn.
+  double busy_seconds() const;
 
   /// The right to have one launch on the card. Two may be there at once, so that one starts as the
   /// other drains; with more, a launch's time on the host's clock would say little about it.
@@ -78,11 +84,13 @@ class Card {
   std::size_t spare_local_bytes_ = 0;  // beside the kernel's own, at the default group size
   Settings defaults_;
 
-  std::mutex mutex_;                                                 // Guards all below.
+  mutable std::mutex mutex_;                                         // Guards all below.
   std::map<std::string, std::shared_future<cl::Program>> programs_;  // by their options
   std::condition_variable turn_ended_;
   int places_taken_ = 0;
   int waiting_to_be_alone_ = 0;
+  Stopwatch since_idle_;
+  double busy_seconds_ = 0;
 };
 
 /// Throws std::runtime_error in a forked child, if its parent had started the drivers.

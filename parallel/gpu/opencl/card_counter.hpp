@@ -2,7 +2,8 @@
 //
 // One tile has too little work to fill a card, so it takes several of one family at once. They are
 // counted a round at a time: the card fills all of the round's tables, multiplies them, and sends
-// back only the sums.
+// back only the sums. The colour with more queens leads, since its tables may prove empty, and then
+// their partners need not be filled.
 #pragma once
 
 #include <functional>
@@ -10,15 +11,30 @@
 #include <span>
 #include <vector>
 
+#include "parallel/gpu/opencl/dense_filler.hpp"
 #include "parallel/gpu/opencl/multiplier.hpp"
-#include "parallel/gpu/opencl/table_filler.hpp"
+#include "parallel/gpu/opencl/sparse_filler.hpp"
 
 namespace nqueens::parallel::gpu {
+
+/// Where the card's time went, in seconds.
+struct Profile {
+  std::array<double, 2> joins{};  ///< By colour.
+  double multiplying = 0;
+
+  /// It waits for other queues' launches, so it is right only if there are none.
+  double clearing = 0;
+
+  double launches() const { return joins[0] + joins[1] + multiplying; }
+};
 
 class CardCounter {
  public:
   using Tiles = std::span<const core::split::Tile>;
   using Finish = std::function<void(std::size_t tile, core::Count count)>;
+
+  /// In a round. More tables would share little more, and be longer in reaching the checkpoint.
+  static constexpr std::size_t kMostCells = 1 << 27;
 
   CardCounter(Card& card, const core::Board& board) : board_(board), queue_(card) {}
 
@@ -27,23 +43,43 @@ class CardCounter {
   void count(Tiles tiles, const Settings& settings, const core::Poll& poll, const Finish& finish);
   std::vector<core::Count> count(Tiles tiles, const Settings& settings, const core::Poll& poll);
 
-  /// The card's time so far, without that of any round that had to start again.
-  double seconds() const { return seconds_; }
-  const DeviceWork& work() const { return filler_.work(); }
+  const core::Board& board() const { return board_; }
+  const Queue& queue() const { return queue_; }
+
+  /// So far, without any round that had to start again.
+  const Profile& profile() const { return profile_; }
+  const DeviceWork& work() const { return work_; }
 
  private:
-  void prepare(const core::split::Tile& tile, const Pulse& pulse);
-  std::vector<core::Count> count_round(const core::split::Round& round, const Settings& settings,
-                                       const core::Poll& poll);
+  /// What a colour keeps for as long as the family and its join stay the same.
+  struct Colour {
+    std::array<int, 2> queens;
+    Join join;
+    core::split::ColourView view;
+    std::optional<AnchorRecords> anchors;  // for the sparse join
+  };
+
+  void prepare(const core::split::Tile& tile, const Settings& settings, const Pulse& pulse);
+  void count_round(core::split::Round round, const Settings& settings, const core::Poll& poll,
+                   std::span<core::Count> counts);
+  void fill(int colour, core::split::Round& round, std::size_t first_cell, const Settings& settings,
+            const core::Poll& poll);
 
   core::Board board_;
   Queue queue_;
-  double seconds_ = 0;
-  TableFiller filler_{queue_};
+  Profile profile_;
+  DeviceWork work_;
+  TargetLists lists_{queue_};
+  DenseFiller dense_{queue_, lists_, work_};
+  SparseFiller sparse_{queue_, lists_, work_};
   Multiplier multiplier_{queue_};
   Buffer<cl_uint> cells_{queue_};
   std::shared_ptr<const core::split::ColumnSets> prepared_for_;
-  std::array<std::optional<core::split::ColourView>, 2> colours_;
+  std::array<std::optional<Colour>, 2> colours_;
+  int leader_ = 0;
 };
+
+/// The share of the tiles that lies before a place in them.
+double share_before(core::split::StepPlace place, CardCounter::Tiles tiles);
 
 }  // namespace nqueens::parallel::gpu

@@ -1,11 +1,7 @@
 // A card as one of a run's devices: it is checked before the count, tuned during it, and its
 // workers turn units into tiles.
-#include <set>
-
 #include "core/split/engine.hpp"
-#include "parallel/gpu/opencl/card_counter.hpp"
-#include "parallel/gpu/opencl/variant_check.hpp"
-#include "parallel/gpu/plan/tuner.hpp"
+#include "parallel/gpu/opencl/trials.hpp"
 #include "parallel/schedule/cancel.hpp"
 
 namespace nqueens::parallel::gpu {
@@ -62,6 +58,7 @@ class CardDevice final : public Crew {
   std::string label() const override { return label_of(info_); }
   bool is_device() const override { return true; }
   int workers() const override { return card_.queues(); }
+  double busy_seconds() const override { return card_.busy_seconds(); }
   std::unique_ptr<core::Worker> worker() override;
 
  private:
@@ -98,9 +95,11 @@ class CardDevice::Worker final : public core::Worker {
     }
   }
 
- private:
-  struct TimeIsUp {};
+  core::Work work() const override {
+    return {.tables = {counter_.work().dense_tables, counter_.work().sparse_tables}};
+  }
 
+ private:
   int size() const { return device_.engine_.board().size(); }
 
   void count_family(std::span<const UnitId> units, CardCounter::Tiles tiles, const core::Poll& poll,
@@ -108,55 +107,18 @@ class CardDevice::Worker final : public core::Worker {
     const int odd_queens = queens_of(size(), *tiles.front().columns, 0)[1];
     const Settings settings = device_.tuner_.settings_for(odd_queens);
     device_.check_.require(size(), odd_queens, settings, [&] { poll(0); });
-    const double start = counter_.seconds();
+    const double start = counter_.profile().launches();
     counter_.count(tiles, settings, poll,
                    [&](std::size_t tile, core::Count count) { finish(units[tile], count); });
 
-    const double unit_seconds = (counter_.seconds() - start) / tiles.size();
+    const double unit_seconds = (counter_.profile().launches() - start) / tiles.size();
     const double budget =
         device_.tuner_.claim_time(odd_queens, unit_seconds / device_.engine_.cost(units.front()));
     if (budget == 0) return;
-    // As many units as leave time for every trial, since fewer would share less than a count does.
-    constexpr double kPiecesInBudget = 20;
     const double piece =
-        std::clamp<double>(budget / kPiecesInBudget / unit_seconds, 1, tiles.size());
-    tune(odd_queens, tiles.first(static_cast<std::size_t>(piece)), budget, [&] { poll(1); });
-  }
-
-  void tune(int odd_queens, CardCounter::Tiles piece, double budget, const Pulse& pulse) {
-    const Stopwatch stopwatch;
-    const Pulse within_budget = [&] {
-      pulse();
-      if (stopwatch.seconds() > budget) throw TimeIsUp();
-    };
-    std::set<std::tuple<Variant, Variant, int>> tried;
-    const auto queens = queens_of_colours(size(), odd_queens);
-    const auto trial = [&](const Settings& settings) -> std::optional<Tuner::Timing> {
-      const auto variant = [&](int colour) {
-        return device_.card_.shape_for(size(), colour, queens[colour], settings).variant;
-      };
-      if (!tried.emplace(variant(0), variant(1), settings.shared_tables).second) return {};
-      return time(odd_queens, piece, settings, within_budget);
-    };
-    if (!device_.tuner_.tune(odd_queens, trial))
-      throw Miscount("two settings gave different counts");
-  }
-
-  std::optional<Tuner::Timing> time(int odd_queens, CardCounter::Tiles piece, Settings settings,
-                                    const Pulse& pulse) {
-    settings.is_timed = true;
-    try {
-      pulse();
-      device_.check_.require(size(), odd_queens, settings, pulse);
-      const double start = counter_.seconds();
-      std::vector<core::Count> counts = counter_.count(piece, settings, [&](double) { pulse(); });
-      return Tuner::Timing{counter_.seconds() - start, std::move(counts)};
-    } catch (const TimeIsUp&) {
-      return {};
-    } catch (const cl::Error&) {
-      return {};  // Such as a work-group that is too large. If the card is dead, the next unit
-                  // shows it.
-    }
+        std::clamp<double>(budget * kPieceOfBudget / unit_seconds, 1, tiles.size());
+    run_trials(device_.tuner_, counter_, device_.check_,
+               tiles.first(static_cast<std::size_t>(piece)), budget, [&] { poll(1); });
   }
 
   CardDevice& device_;

@@ -13,16 +13,22 @@ constexpr std::size_t kMostSlices = 1024;
 
 }  // namespace
 
-void Multiplier::assign(const core::split::Products& products, std::size_t first_cells) {
-  // A counting sort by the first cell, so that neighbouring threads read neighbouring memory.
-  std::vector<std::uint32_t> places(first_cells + 1);
+void Multiplier::assign(const core::split::Products& products, int leading_colour,
+                        std::size_t leading_cells) {
+  const auto in_order = [&](core::split::Products::Pair pair) {
+    return leading_colour == 0 ? kernel::Product{pair.first, pair.second}
+                               : kernel::Product{pair.second, pair.first};
+  };
+  // A counting sort by the leading cell, so that neighbouring threads read neighbouring memory.
+  std::vector<std::uint32_t> places(leading_cells + 1);
   for (const auto& pairs : products.by_weight()) {
-    for (const auto [first, second] : pairs) ++places[first + 1];
+    for (const auto pair : pairs) ++places[in_order(pair).first + 1];
   }
   std::partial_sum(places.begin(), places.end(), places.begin());
   std::vector<kernel::Product> sorted(places.back());
   for (std::uint32_t doublings = 0; doublings < products.by_weight().size(); ++doublings) {
-    for (const auto [first, second] : products.by_weight()[doublings]) {
+    for (const auto pair : products.by_weight()[doublings]) {
+      const auto [first, second] = in_order(pair);
       sorted[places[first]++] = {first, second | doublings << kernel::kDoublingsShift};
     }
   }

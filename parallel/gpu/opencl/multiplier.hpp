@@ -12,13 +12,14 @@ namespace nqueens::parallel::gpu {
 
 class Multiplier {
  public:
-  /// The first cell of each colour's table.
+  /// The first cell of the leading colour's table, and of the other's.
   using Step = std::array<cl_uint, 2>;
 
   explicit Multiplier(Queue& queue) : queue_(queue) {}
 
-  /// Sends a family's products to the card. The first colour's table has this many cells.
-  void assign(const core::split::Products& products, std::size_t first_cells);
+  /// Sends a family's products to the card. The leading colour's table has this many cells, and
+  /// the other's cell is read only where that one's is not zero.
+  void assign(const core::split::Products& products, int leading_colour, std::size_t leading_cells);
 
   /// Each step's sum of products. Throws DeviceFailure if the card left any out.
   std::vector<core::Count> multiply(std::span<const Step> steps, const cl::Buffer& cells,

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <map>
 #include <span>
 #include <thread>
 #include <vector>
@@ -42,6 +43,13 @@ class Queue {
   /// Whether launches have the card to themselves, which makes `seconds` exact.
   void set_alone(bool is_alone) { is_alone_ = is_alone; }
 
+  /// This queue's own object, since setting a kernel's arguments is not safe from two threads.
+  cl::Kernel& join_kernel(const Variant& variant, const Pulse& pulse) {
+    cl::Kernel& kernel = kernels_[variant];
+    if (kernel() == nullptr) kernel = card_.join_kernel(variant, pulse);
+    return kernel;
+  }
+
   /// Runs a kernel to its end, and returns its seconds.
   template <class... Arguments>
   double launch(cl::Kernel& kernel, const cl::NDRange& threads, const cl::NDRange& group,
@@ -66,7 +74,7 @@ class Queue {
       is_waiting_ = status != CL_COMPLETE;
       if (!is_waiting_) return;
       if (status < 0) throw cl::Error(status, "a launch");
-      // Late by a thirtieth at most, during which the other launch has the card.
+      // A nap is a thirtieth of the wait so far. The card has another queue's launch meanwhile.
       const double nap = std::clamp(waiting.seconds() / 30, 50e-6, 10e-3);
       std::this_thread::sleep_for(std::chrono::duration<double>(nap));
     }
@@ -75,6 +83,7 @@ class Queue {
  private:
   Card& card_;
   cl::CommandQueue commands_;
+  std::map<Variant, cl::Kernel> kernels_;
   double seconds_ = 0;
   bool is_alone_ = false;
   bool is_waiting_ = false;
@@ -114,10 +123,10 @@ class Buffer {
     return memory_;
   }
 
-  void assign_zeros(std::size_t items, const Pulse& pulse) {
+  void clear(std::size_t first, std::size_t items, const Pulse& pulse) {
     cl::Event done;
-    queue_.commands().enqueueFillBuffer(reserve(items), cl_uint{0}, 0, items * sizeof(Item),
-                                        nullptr, &done);
+    queue_.commands().enqueueFillBuffer(memory_, cl_uint{0}, first * sizeof(Item),
+                                        items * sizeof(Item), nullptr, &done);
     queue_.wait_for(done, pulse);
   }
 

@@ -20,9 +20,10 @@ std::uint32_t words_for(Set set) {
   return static_cast<std::uint32_t>(core::divide_up(set.size(), 32));
 }
 
-Set without_padding(Set set) {
-  while (!set.empty() && set.back() == core::split::kPadding) set = set.first(set.size() - 1);
-  return set;
+core::split::TargetList list_on(const core::split::Lattice& lattice,
+                                std::span<const core::Mask> sets, const core::split::Pulse& pulse) {
+  core::split::TargetLister lister(core::split::filters_for(core::best_simd()));
+  return lister.list_targets(lattice, sets, kFormat, pulse);
 }
 
 /// The rising diagonals in the low half, and the falling ones in the high half.
@@ -93,10 +94,9 @@ std::size_t sets_that_fit(std::span<const Set> sets, std::uint32_t most_words) {
 
 SlicedTargets slice_targets(const core::split::Lattice& lattice, std::span<const core::Mask> sets,
                             const core::split::Pulse& pulse, std::uint32_t most_words) {
-  core::split::TargetLister lister(core::split::filters_for(core::best_simd()));
-  const core::split::TargetList list = lister.list_targets(lattice, sets, kFormat, pulse);
+  const core::split::TargetList list = list_on(lattice, sets, pulse);
   std::vector<Set> left(sets.size());
-  for (std::size_t set = 0; set < sets.size(); ++set) left[set] = without_padding(list.of_set(set));
+  for (std::size_t set = 0; set < sets.size(); ++set) left[set] = list.unpadded(set);
 
   SlicedTargets sliced;
   for (std::size_t first = 0; first < left.size();) {
@@ -111,6 +111,21 @@ SlicedTargets slice_targets(const core::split::Lattice& lattice, std::span<const
     }
   }
   return sliced;
+}
+
+PlainTargets list_targets(const core::split::Lattice& lattice, std::span<const core::Mask> sets,
+                          const core::split::Pulse& pulse) {
+  const core::split::TargetList list = list_on(lattice, sets, pulse);
+  PlainTargets plain{{0}, {}};
+  plain.words.reserve(2 * list.targets.size());
+  for (std::size_t set = 0; set < sets.size(); ++set) {
+    for (const Target target : list.unpadded(set)) {
+      plain.words.push_back(static_cast<std::uint32_t>(in_halves(target)));
+      plain.words.push_back(static_cast<std::uint32_t>(in_halves(target) >> 32));
+    }
+    plain.starts.push_back(static_cast<std::uint32_t>(plain.words.size() / 2));
+  }
+  return plain;
 }
 
 }  // namespace nqueens::parallel::gpu

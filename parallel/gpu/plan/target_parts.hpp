@@ -1,9 +1,10 @@
-// A list of targets in the form that the kernel reads.
+// A list of targets in the forms that the kernels read.
 //
-// The kernel must find what a head allows without reading every target, and must then fetch only
-// those. So the list is there twice: as planes, with a bit for each target, and as the targets
-// themselves. That is about 24 bytes a target. The longest lists would take gigabytes and overflow
-// the kernel's 16-bit numbers of words, so a list is cut into parts, whose counts simply add up.
+// The sparse join needs only the targets. The dense join must find what a head allows without
+// reading every target, and must then fetch only those. So the list is there twice: as planes, with
+// a bit for each target, and as the targets themselves. That is about 24 bytes a target. The
+// longest lists would take gigabytes and overflow the kernel's 16-bit numbers of words, so a list
+// is cut into parts, whose counts simply add up.
 //
 // A part is three arrays of 32-bit words:
 //   starts   for each set, and for the end: its first word of 32 targets
@@ -43,5 +44,13 @@ struct SlicedTargets {
 SlicedTargets slice_targets(const core::split::Lattice& lattice, std::span<const core::Mask> sets,
                             const core::split::Pulse& pulse,
                             std::uint32_t most_words = kernel::kMostWords);
+
+struct PlainTargets {
+  std::vector<std::uint32_t> starts;  ///< Each set's first target, and the end.
+  std::vector<std::uint32_t> words;   ///< Two for each target, as above, with no padding.
+};
+
+PlainTargets list_targets(const core::split::Lattice& lattice, std::span<const core::Mask> sets,
+                          const core::split::Pulse& pulse);
 
 }  // namespace nqueens::parallel::gpu

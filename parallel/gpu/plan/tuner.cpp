@@ -1,5 +1,6 @@
 #include "parallel/gpu/plan/tuner.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace nqueens::parallel::gpu {
@@ -8,21 +9,35 @@ namespace {
 /// A smaller gain may be no more than noise.
 constexpr double kLeastGain = 1.02;
 
-struct Change {
-  int Settings::*setting;
-  int value;
-};
+using Change = std::function<void(Settings&)>;
 
-/// Those that need no new build of the kernel come first, in case the time runs out.
+/// Those that may gain most come first, in case the time runs out. A change that leaves the
+/// variants as they were, such as one to a join that is not in use, costs no time.
 std::vector<Change> changes_to_try(const Settings& defaults) {
-  std::vector<Change> changes{{&Settings::shared_tables, 1}, {&Settings::shared_tables, 16}};
-  if (defaults.register_cap != 0) {
-    for (const int cap : {48, 128}) changes.push_back({&Settings::register_cap, cap});
+  std::vector<Change> changes;
+  for (const int colour : {0, 1}) {
+    for (const Join join : {Join::kSparse, Join::kDense}) {
+      changes.emplace_back([=](Settings& settings) { settings.joins[colour] = join; });
+    }
   }
-  for (const int tail : {6, 5, 4}) changes.push_back({&Settings::tail_queens, tail});
-  changes.push_back({&Settings::group_size, defaults.group_size / 2});
-  changes.push_back({&Settings::group_size, defaults.group_size * 2});
+  const auto add = [&](int Settings::*setting, std::initializer_list<int> values) {
+    for (const int value : values) {
+      changes.emplace_back([=](Settings& settings) { settings.*setting = value; });
+    }
+  };
+  add(&Settings::placings, {1, 3});
+  add(&Settings::search_group_size, {64, 128, 256});
+  add(&Settings::shared_tables, {1, 16});
+  if (defaults.register_cap != 0) add(&Settings::register_cap, {48, 128});
+  add(&Settings::tail_queens, {6, 5, 4});
+  add(&Settings::group_size, {defaults.group_size / 2, defaults.group_size * 2});
   return changes;
+}
+
+/// A trial that was dropped has only the first of its counts.
+bool agree(const Tuner::Timing& one, const Tuner::Timing& other) {
+  const auto [at, others] = std::ranges::mismatch(one.counts, other.counts);
+  return at == one.counts.end() || others == other.counts.end();
 }
 
 }  // namespace
@@ -47,12 +62,12 @@ bool Tuner::tune(int odd_queens, const Trial& trial) {
   Settings best = defaults_;
   std::optional<Timing> fastest = trial(best);
   if (!fastest) return true;
-  for (const auto [setting, value] : changes_to_try(defaults_)) {
+  for (const Change& change : changes_to_try(defaults_)) {
     Settings changed = best;
-    changed.*setting = value;
+    change(changed);
     const std::optional<Timing> timing = trial(changed);
     if (!timing) continue;
-    if (timing->counts != fastest->counts) return false;
+    if (!agree(*timing, *fastest)) return false;
     if (timing->seconds * kLeastGain >= fastest->seconds) continue;
     best = changed;
     fastest = timing;

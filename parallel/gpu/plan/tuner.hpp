@@ -1,4 +1,5 @@
-// Finds the fastest settings for each number of odd queens, on the card at hand.
+// Finds the faster join for each colour, and the fastest settings, for each number of odd queens,
+// on the card at hand.
 //
 // They differ by card and by crowding, by a quarter and more, and cannot be looked up for cards
 // that nobody has tried. Timing every combination would take longer than most counts. So one
@@ -23,12 +24,11 @@ class Tuner {
   /// A shorter count would gain less than the builds of the kernel take.
   static constexpr double kShortestTunedCount = 60;
 
-  /// Of the expected time. A third is kept back from the 3% that is promised, since the expectation
-  /// comes from one stretch of units.
+  /// Of the time that those queens are expected to take.
   static constexpr double kShareOfTime = 0.02;
 
   struct Timing {
-    double seconds;
+    double seconds;  ///< Infinite if it was dropped for being slow.
     std::vector<core::Count> counts;
   };
 

@@ -1,10 +1,11 @@
 // What the host works out for a device, which needs none.
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <set>
 
 #include "core/split/tables/moment.hpp"
-#include "parallel/gpu/plan/launch.hpp"
+#include "parallel/gpu/plan/dense_launch.hpp"
 #include "parallel/gpu/plan/tuner.hpp"
 
 namespace nqueens::parallel::gpu {
@@ -13,7 +14,7 @@ namespace {
 using core::Count;
 using core::Mask;
 
-TEST(JoinShape, StaysWithinTheKernelsLimitsOnEveryBoard) {
+TEST(DenseShape, StaysWithinTheKernelsLimitsOnEveryBoard) {
   for (int n = 0; n <= core::kMaxSize; ++n) {
     for (int odd_queens = 0; odd_queens <= n / 2; ++odd_queens) {
       const auto queens = queens_of_colours(n, odd_queens);
@@ -21,7 +22,8 @@ TEST(JoinShape, StaysWithinTheKernelsLimitsOnEveryBoard) {
         continue;
       for (const int colour : {0, 1}) {
         for (const int tail : {0, 4, 5, 6}) {
-          const JoinShape shape(n, colour, queens[colour], {.tail_queens = tail}, kLeastLookupRoom);
+          const DenseShape shape(n, colour, queens[colour], {.tail_queens = tail},
+                                 kLeastLookupRoom);
           EXPECT_LE(shape.head_queens, kernel::kLongestHead) << n << ' ' << odd_queens;
           EXPECT_LE(shape.lookup_bytes, kLeastLookupRoom);
           EXPECT_EQ(shape.variant.watches_cells, std::ranges::max(queens[colour]) > 8);
@@ -31,10 +33,12 @@ TEST(JoinShape, StaysWithinTheKernelsLimitsOnEveryBoard) {
   }
 }
 
-TEST(JoinShape, RefusesSettingsThatTheKernelCannotTake) {
-  for (const Settings& settings : {Settings{.group_size = 48}, Settings{.group_size = 16},
-                                   Settings{.tail_queens = 7}, Settings{.shared_tables = 17}}) {
-    EXPECT_THROW(JoinShape(20, 0, {5, 5}, settings, kLeastLookupRoom), std::invalid_argument);
+TEST(DenseShape, RefusesSettingsThatTheKernelCannotTake) {
+  for (const Settings& settings :
+       {Settings{.group_size = 48}, Settings{.group_size = 16}, Settings{.tail_queens = 7},
+        Settings{.shared_tables = 17}, Settings{.search_group_size = 48}, Settings{.placings = 0},
+        Settings{.slot_bits = 17}}) {
+    EXPECT_THROW(DenseShape(20, 0, {5, 5}, settings, kLeastLookupRoom), std::invalid_argument);
   }
 }
 
@@ -108,6 +112,34 @@ TEST(Tuner, KeepsTheFastestSettingsThatTheCardCanRun) {
   EXPECT_TRUE(tuner.tune(7, trial));
   EXPECT_EQ(tuner.settings_for(7), (Settings{.register_cap = 48, .tail_queens = 6}));
   EXPECT_EQ(tuner.settings_for(8), Settings{.register_cap = 64});
+}
+
+TEST(Tuner, GivesEachColourItsFasterJoin) {
+  for (const Join first : {Join::kDense, Join::kSparse}) {
+    for (const Join second : {Join::kDense, Join::kSparse}) {
+      const auto joins_of = [](const Settings& settings) {
+        return std::array{join_for(26, 0, {8, 8}, settings), join_for(26, 1, {5, 5}, settings)};
+      };
+      Tuner tuner({}, {});
+      EXPECT_TRUE(tuner.tune(8, [&](const Settings& settings) {
+        const std::array joins = joins_of(settings);
+        return Tuner::Timing{1.0 + (joins[0] != first) + (joins[1] != second), {7}};
+      }));
+      EXPECT_EQ(joins_of(tuner.settings_for(8)), (std::array{first, second}));
+    }
+  }
+}
+
+TEST(Tuner, ComparesTheCountsThatASlowTrialReached) {
+  for (const Count opening : {1, 2}) {
+    Tuner tuner({}, {});
+    const bool agrees = tuner.tune(8, [&](const Settings& settings) {
+      return settings.joins[0] == Join::kDense ? Tuner::Timing{INFINITY, {opening}}
+                                               : Tuner::Timing{1, {1, 5, 6}};
+    });
+    EXPECT_EQ(agrees, opening == 1);
+    EXPECT_EQ(tuner.settings_for(8), Settings{});
+  }
 }
 
 TEST(Tuner, NoticesSettingsThatGiveOtherCounts) {

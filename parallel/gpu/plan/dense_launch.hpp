@@ -1,9 +1,7 @@
-// One launch of the join, put together on the host, and the pace that decides how long it is.
+// One launch of the dense join, put together on the host.
 //
-// A launch must be short, or a desktop freezes and a watchdog resets the card. But cards differ a
-// hundredfold in speed, and tickets a thousandfold in length, so no number of tickets would do.
-// Instead each ticket has a guess at its work, and each launch's time says how much work the next
-// may have. A ticket that alone is too long is cut into ranges of target sets.
+// Each ticket has a guess at its work, and the launch is full when it has what the pace allows. A
+// ticket that alone is too long is cut into ranges of target sets.
 #pragma once
 
 #include <algorithm>
@@ -13,34 +11,11 @@
 
 #include "core/split/tables/planner.hpp"
 #include "parallel/gpu/kernel/records.h"
+#include "parallel/gpu/plan/pace.hpp"
 #include "parallel/gpu/plan/settings.hpp"
 #include "parallel/gpu/plan/target_parts.hpp"
 
 namespace nqueens::parallel::gpu {
-
-/// What earlier launches have shown of one colour with one number of queens.
-struct Pace {
-  static constexpr double kLaunchSeconds = 0.1;
-
-  /// What each work-group is given in a launch, in pairs of a target and a tail. The first figure
-  /// takes a laptop's graphics a small part of a launch.
-  double work_per_group = 2e8;
-
-  /// Words for a ticket's tails. The worst case would take gigabytes for all the work-groups and is
-  /// never met, so this starts small and grows when the kernel asks.
-  std::uint32_t tail_room = 1 << 15;
-
-  /// One odd timing must not throw the pace far off, so it moves by at most four times.
-  void learn(double work_of_a_group, double seconds) {
-    const double fitting = work_of_a_group * std::min(kLaunchSeconds / seconds, 4.0);
-    work_per_group =
-        std::max(fitting, seconds > kLaunchSeconds ? work_per_group / 4 : work_per_group);
-  }
-
-  void make_room(std::uint32_t tails) {
-    tail_room = static_cast<std::uint32_t>(core::round_up(tails + tails / 2, 32));
-  }
-};
 
 /// A group of tables against one part of their targets, which is in the buffer of lists.
 struct Assignment {
@@ -57,13 +32,10 @@ struct TablePlaces {
   std::size_t cells_per_table;
 };
 
-class Launch {
+class DenseLaunch {
  public:
-  /// Bounds what is sent to the device, and keeps the numbers of the tickets far below 2^32.
-  static constexpr std::size_t kMostTickets = 1 << 20;
-
   /// It is full when `groups` work-groups each have the pace's work.
-  Launch(const JoinShape& shape, TablePlaces places, const Pace& pace, std::size_t groups)
+  DenseLaunch(const DenseShape& shape, TablePlaces places, const Pace& pace, std::size_t groups)
       : shape_(shape), places_(places), pace_(pace), groups_(groups) {}
 
   /// Adds a ticket for each head, unless the moment bound rules the part out. Whenever the launch
@@ -86,7 +58,7 @@ class Launch {
   double work_of_a_ticket(const Assignment& assignment, std::size_t sets, std::size_t heads) const;
   void add_task(const Assignment& assignment, std::uint32_t first_set, std::uint32_t sets);
 
-  const JoinShape& shape_;
+  const DenseShape& shape_;
   TablePlaces places_;
   const Pace& pace_;
   std::size_t groups_;

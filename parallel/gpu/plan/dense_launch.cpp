@@ -1,4 +1,4 @@
-#include "parallel/gpu/plan/launch.hpp"
+#include "parallel/gpu/plan/dense_launch.hpp"
 
 #include <cmath>
 #include <stdexcept>
@@ -50,8 +50,8 @@ std::size_t live_sets(const Block& block, const TableGroup& group) {
   return most;
 }
 
-void Launch::add(const Assignment& assignment, std::span<const std::uint32_t> heads,
-                 const std::function<void()>& run) {
+void DenseLaunch::add(const Assignment& assignment, std::span<const std::uint32_t> heads,
+                      const std::function<void()>& run) {
   const TargetPart& part = assignment.part;
   const std::size_t live = live_sets(assignment.block, assignment.group);
   if (live <= part.first_set || heads.empty()) return;
@@ -77,7 +77,7 @@ void Launch::add(const Assignment& assignment, std::span<const std::uint32_t> he
   }
 }
 
-void Launch::clear() {
+void DenseLaunch::clear() {
   tickets_.clear();
   tasks_.clear();
   queries_.clear();
@@ -85,8 +85,8 @@ void Launch::clear() {
   longest_ticket_ = 0;
 }
 
-double Launch::work_of_a_ticket(const Assignment& assignment, std::size_t sets,
-                                std::size_t heads) const {
+double DenseLaunch::work_of_a_ticket(const Assignment& assignment, std::size_t sets,
+                                     std::size_t heads) const {
   const double targets = 32.0 * assignment.part.words / assignment.part.sets * sets;
   const double packed = targets * std::pow(kKeptByAQueen, shape_.head_queens) + 16.0 * sets;
   const double tails =
@@ -96,7 +96,8 @@ double Launch::work_of_a_ticket(const Assignment& assignment, std::size_t sets,
   return kPairsPerScan * targets + tables * (packed + kTargetsPerList) * (tails + kTailsPerTable);
 }
 
-void Launch::add_task(const Assignment& assignment, std::uint32_t first_set, std::uint32_t sets) {
+void DenseLaunch::add_task(const Assignment& assignment, std::uint32_t first_set,
+                           std::uint32_t sets) {
   // The moment bound leaves at most twelve queens on a lattice, and a tail then has four or more.
   if (shape_.head_queens > kernel::kLongestHead) throw std::logic_error("a head is too long");
   const auto& [same_targets, group, block, first_query_set, part] = assignment;

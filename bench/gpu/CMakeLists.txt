@@ -1,0 +1,5 @@
+foreach(program laps times)
+  add_executable(nqueens-gpu-${program} ${program}_main.cpp)
+  target_include_directories(nqueens-gpu-${program} SYSTEM PRIVATE ${NQUEENS_OPENCL_HPP_DIR})
+  target_link_libraries(nqueens-gpu-${program} PRIVATE nqueens_parallel OpenCL::OpenCL)
+endforeach()
