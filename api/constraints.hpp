@@ -1,6 +1,8 @@
 // Turns a caller's constraints into the board that an engine sees, or says which does not fit.
 #pragma once
 
+#include <algorithm>
+
 #include "core/board.hpp"
 #include "core/turn.hpp"
 #include "nqueens/nqueens.hpp"
@@ -9,13 +11,14 @@ namespace nqueens {
 
 /// Throws std::invalid_argument, naming the argument and the square, if one is off the board.
 inline void require_on_board(const std::vector<Square>& squares, const std::string& name, int n) {
-  for (const auto [row, column] : squares) {
-    if (0 <= row && row < n && 0 <= column && column < n) continue;
-    const std::string size = std::to_string(n);
-    throw std::invalid_argument("the square (" + std::to_string(row) + ", " +
-                                std::to_string(column) + ") of " + name + " is off the " + size +
-                                " by " + size + " board; rows and columns count from 0");
-  }
+  const auto off = std::ranges::find_if(squares, [n](Square square) {
+    return std::min(square.row, square.column) < 0 || std::max(square.row, square.column) >= n;
+  });
+  if (off == squares.end()) return;
+  const std::string place = std::to_string(off->row) + ", " + std::to_string(off->column);
+  const std::string size = std::to_string(n) + " by " + std::to_string(n);
+  throw std::invalid_argument("the square (" + place + ") of " + name + " is off the " + size +
+                              " board; rows and columns count from 0");
 }
 
 /// Throws std::invalid_argument if the size, a square or the row set does not fit.

@@ -32,9 +32,9 @@ void set_rules_aside(Drawing& drawing) {
     const bool may_be_square = has_any(row.cells, used + "*#") || !has_any(used, kFree);
     return !is_one_stroke(row) || (is_alike && may_be_square);
   };
-  const auto rules = std::ranges::stable_partition(rows, is_row);
-  drawing.rest.insert(drawing.rest.end(), rules.begin(), rules.end());
-  rows.erase(rules.begin(), rules.end());
+  const auto rules = std::stable_partition(rows.begin(), rows.end(), is_row);
+  drawing.rest.insert(drawing.rest.end(), rules, rows.end());
+  rows.erase(rules, rows.end());
 }
 
 /// Stars above a board that is whole without them are a rule, and so are stars below it then.
@@ -84,7 +84,8 @@ void require_square(const Drawing& drawing, const std::string& symbols) {
     const bool is_among = row.line > &first && row.line < &last && !is_strokes(row);
     if (!is_missed && !is_among && !looks_like_a_row(row, n, symbols, row.line < &first)) continue;
     if (!row.stranger.empty()) refuse_stranger(row);
-    refuse(*row.line, "the row is {} wide, but {} is {} wide; mend it", width, first.place, n);
+    refuse(*row.line, "the row is {} wide, but {} is {} wide; write all its squares", width,
+           first.place, n);
   }
   if (rows.size() < n) {
     refuse(last, "the grid is {} wide but ends after row {}; {}", n, rows.size(), kAdvice);
@@ -106,6 +107,17 @@ void require_labels_in_order(const Rows& rows) {
   }
 }
 
+/// A blank must be as wide as its column's other blanks or, if there is none, as one of its marks.
+bool has_usual_width(const Rows& rows, std::size_t column, std::size_t width) {
+  int alike = 0;
+  for (const Row& row : rows) {
+    const bool is_alike = column < row.widths.size() && row.widths[column] == width;
+    if (!is_alike && row.cells[column] == ' ') return false;
+    alike += is_alike ? 1 : 0;
+  }
+  return alike > 1;
+}
+
 /// Free squares must be written in one way, or a cell that has lost its mark could pass for one.
 void require_free_squares_alike(const Rows& rows, const std::string& symbols) {
   std::string decimals;
@@ -118,16 +130,9 @@ void require_free_squares_alike(const Rows& rows, const std::string& symbols) {
     if (has(row.cells, ' ') && has_any(symbols, "._-0")) {
       refuse(*row.line, "a blank cell among written free squares; write . in every free square");
     }
-    for (std::size_t c = 0; c < row.widths.size() && c < rows.size(); ++c) {
-      int same = 0, other_blanks = 0;
-      for (const Row& other : rows) {
-        const bool is_same = c < other.widths.size() && other.widths[c] == row.widths[c];
-        same += is_same ? 1 : 0;
-        other_blanks += !is_same && other.cells[c] == ' ' ? 1 : 0;
-      }
-      if (row.cells[c] == ' ' && (same < 2 || other_blanks > 0)) {
-        refuse(*row.line, "the blank cells differ in width; write . in every free square");
-      }
+    for (std::size_t column = 0; column < std::min(row.widths.size(), rows.size()); ++column) {
+      if (row.cells[column] != ' ' || has_usual_width(rows, column, row.widths[column])) continue;
+      refuse(*row.line, "the blank cells differ in width; write . in every free square");
     }
   }
 }

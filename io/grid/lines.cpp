@@ -73,7 +73,8 @@ std::string take_comment(std::string& text) {
   if (text.starts_with("# ") && !std::ranges::all_of(split(text, " \t,;|"), is_square)) start = 0;
   for (std::size_t at = text.find('#'); at < start; at = text.find('#', at + 1)) {
     const bool follows_space = at == 0 || text[at - 1] == ' ';
-    if (follows_space && matches("^# ?(?![qx]{2})[a-z]{2}", text.substr(at, 4))) start = at;
+    const char* word = R"(^#( |(?!\w+[/!?]))(?![qx]{2})[a-z]{2})";  // But not "#REF!".
+    if (follows_space && matches(word, text.substr(at, 8))) start = at;
   }
   if (start == text.npos) return "";
   const std::size_t end = text.compare(start, 2, "/*") == 0 ? text.find("*/", start) : text.npos;

@@ -50,7 +50,7 @@ bool names_a_square(const std::string& text, std::size_t n) {
 bool take_sizes(const Line& line, std::string& text, const std::string& squares, bool is_above) {
   const std::size_t n = side_of(squares), queens = count_any(squares, kQueens);
   const auto require = [&](bool fits) {
-    if (!fits) refuse(line, "this does not fit a board of {0} by {0}; mend one of the two", n);
+    if (!fits) refuse(line, "this does not fit a board of {0} by {0}; correct or remove it", n);
   };
   // A judge's first line gives the size, and may add the number of columns, queens or obstacles.
   for (const std::size_t second : {n, queens, count_any(squares, kBlocked)}) {
@@ -107,8 +107,9 @@ std::size_t count_column_labels(std::string_view text) {
 void require_known_keys(const std::vector<Line>& lines) {
   if (std::ranges::none_of(lines, [](const Line& line) { return has(line.text, '{'); })) return;
   for (int others = 0; const Line& line : lines) {
-    for (const Texts& key : find_all(R"(["']([^"']{0,99})["']\s{0,8}:\s{0,8}"?(\d?))", line.text)) {
-      if (!key[2].empty() && matches("^" + kSizeName + "$", key[1])) continue;
+    for (const Texts& key : find_all(R"(["']([^"']{0,99})["']\s{0,8}:\s{0,8}(\[?))", line.text)) {
+      const bool is_list = key[2] == "[";  // "rows" may be the size or the board.
+      if (!is_list && matches("^" + kSizeName + "$", key[1])) continue;
       if (++others > 1 || !matches("^" + kBoardName + "$", key[1])) {
         refuse(line, "the key {} may change the board; draw it all under 'board'", quote(key[1]));
       }

@@ -54,19 +54,28 @@ void add_word(Row& row, std::string_view word, bool is_whole_line, bool is_one_c
   double value = 0;
   const char* const end = word.data() + word.size();
   const bool is_number = word.size() > 1 && std::from_chars(word.data(), end, value).ptr == end;
-  if (is_number && word[1] == '.' && word[0] != '-' && (word.size() > 2 || !is_whole_line)) {
+  if (is_number && has(".eE", word[1]) && word[0] != '-' && (word.size() > 2 || !is_whole_line)) {
     add_cell(row, value == 0 ? "0" : value == 1 ? "1" : word);
-    row.decimals += row.cells.back();
+    if (word[1] == '.') row.decimals += row.cells.back();
     return;
   }
   const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0 && !has(kSquares, c); };
   const bool is_negative = is_number && word[0] == '-' && !is_whole_line;
   const bool is_prose = std::ranges::count_if(word, is_letter) > 1;
   if (is_one_cell || is_negative || is_prose) return add_cell(row, word);
-  row.is_packed |= first_character(word).size() < word.size();
+  row.is_packed |= !word.empty() && first_character(word).size() < word.size();
   for (; !word.empty(); word.remove_prefix(first_character(word).size())) {
     add_cell(row, first_character(word));
   }
+}
+
+/// Takes the label off its end of the text, and returns its value, or -1 if there is none.
+int take_label(const char* pattern, std::string_view& text) {
+  const std::vector<Texts> label = find_all(pattern, text);
+  if (label.empty()) return -1;
+  const std::size_t size = label[0][0].size();
+  text = text.substr(pattern[0] == '^' ? size : 0, text.size() - size);
+  return label_value(label[0][1]);
 }
 
 /// Markdown's bold "**Q**", and the underlined cells of "|_Q_|___|".
@@ -81,23 +90,16 @@ std::string_view undecorated(std::string_view word) {
 Row cut(const Line& line, const Style& style) {
   Row row{.line = &line};
   std::string_view text = line.text;
-  for (const Texts& label : find_all(kLeftLabel, style.has_left_labels ? text : "")) {
-    row.left_label = label_value(label[1]);
-    text.remove_prefix(label[0].size());
-  }
-  for (const Texts& label : find_all(kRightLabel, style.has_right_labels ? text : "")) {
-    row.right_label = label_value(label[1]);
-    text.remove_suffix(label[0].size());
-  }
+  if (style.has_left_labels) row.left_label = take_label(kLeftLabel, text);
+  if (style.has_right_labels) row.right_label = take_label(kRightLabel, text);
   const std::vector<Piece> pieces = pieces_of(text, style.has_open_sides);
   const bool has_cells = std::ranges::count_if(pieces, &Piece::is_enclosed) > 1;
   const bool is_one_word = split(text, kPunctuation).size() == 1 && !has_any(text, "[{");
   for (const auto& [piece, is_enclosed] : pieces) {
     const std::vector<std::string_view> words = split(piece, kPunctuation);
-    const bool is_cell = is_enclosed && has_cells && words.size() < 2;
     if (is_enclosed && !has_cells && style.spaces_are_squares && !has_any(piece, ",;\t")) {
-      if (!piece.empty()) add_word(row, piece, true, false);
-    } else if (is_cell) {
+      add_word(row, piece, true, false);
+    } else if (is_enclosed && has_cells && words.size() < 2) {
       add_word(row, words.empty() ? " " : undecorated(words.front()), false, true);
       row.widths.push_back(&piece == &pieces.back().text ? 0 : piece.size());
     } else {

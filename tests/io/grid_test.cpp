@@ -99,10 +99,12 @@ TEST(Grid, TakesWhatProgramsPrint) {
             "dtype=float32)\n"),
            "A = [0 1 0 0\n     0 0 0 0\n     0 0 0 0\n     0 0 0 0];\n",
            "((0, 1, 0, 0), (0, 0, 0, 0), (0, 0, 0, 0), (0, 0, 0, 0))",
-           "int board[4][4] = {{0, 1, 0, 0}, {0, 0, 0, 0}, /* free */ {0, 0, 0, 0}, {0, 0, 0, 0, "
-           "}};",
+           ("int board[4][4] = {{0, 1, 0, 0}, {0, 0, 0, 0}, /* free */ {0, 0, 0, 0}, {0, 0, 0, 0, "
+            "}};"),
            "[[ , Q,  ,  ], [ ,  ,  ,  ], [ ,  ,  ,  ], [ ,  ,  ,  ]]",
            "     [,1] [,2] [,3] [,4]\n[1,] 0 1 0 0\n[2,] 0 0 0 0\n[3,] 0 0 0 0\n[4,] 0 0 0 0\n",
+           "0E+00,1E+00,0,0\n0,0,0,0\n0,0,0,0\n0,0,0,0\n",
+           R"({"n": null, "rows": [".Q..", "....", "....", "...."]})",
            ",0,1,2,3\n0,0,1,0,0\n1,0,0,0,0\n2,0,0,0,0\n3,0,0,0,0\n",
            ("  | Q |   |  \n-------------\n  |   |   |  \n-------------\n  |   |   |  \n"
             "-------------\n  |   |   |  \n"),
@@ -150,7 +152,7 @@ TEST(Grid, SkipsTextThatDoesNotSpeakOfTheBoard) {
                                    "0",
                                    "char board[4][5]",
                                    "* Queens *"}) {
-      expect_clean({text + "\n" + board, board + text});
+      expect_clean({fmt::format("{}\n{}", text, board), board + text});
     }
     for (const char* title : {"👑\n", "♛\n\n", "  Q\n", "1\n", "4 4\n", "4 2\n", "8 8 2\n"}) {
       expect_clean({title + board});

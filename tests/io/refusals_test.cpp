@@ -1,4 +1,5 @@
 // Files that must be refused, each with its line and its true reason.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include "tests/io/grid_support.hpp"
@@ -24,9 +25,9 @@ void expect_refusals(const std::vector<std::string>& files) {
 void expect_text_refused(const std::vector<std::string>& texts, const std::string& reason) {
   const std::string board = "Q....\n" + kEmptyRows;
   for (const std::string& text : texts) {
-    expect_refusal(text + "\n" + board, "line 1: " + reason);
+    expect_refusal(fmt::format("{}\n{}", text, board), "line 1: " + reason);
     expect_refusal(board + text, "line 6: " + reason);
-    expect_refusal("Q.... // " + text + "\n" + kEmptyRows, "line 1: " + reason);
+    expect_refusal(fmt::format("Q.... // {}\n{}", text, kEmptyRows), "line 1: " + reason);
   }
 }
 
@@ -186,6 +187,7 @@ TEST(Grid, RefusesWhatIsAmbiguous) {
   expect_refusal("...\n.O.\n...\n", "line 2: 'O' is not a square");
   expect_refusal("..\n..\n.\0\n"s, "line 3: a zero byte is not text");
   expect_refusal("Title\n.O.\n...\n...\n", "line 2: 'O' is not a square");
+  expect_refusal("#REF!,1,0\n0,0,0\n0,0,0\n", "line 1: '#REF!' is not a square");
   expect_refusal("NaN,1,0\n0,0,0\n0,0,0\n", "line 1: 'NaN' is not a square");
   // With its empty cells dropped, each of these would be a smaller square.
   expect_refusal("Q,,,\n,,,\n,,,\n,,,\n", "line 1: an empty cell");
