@@ -37,7 +37,7 @@ class LapCounter {
   LapCounter(gpu::Card& card, int n, int k, const gpu::Settings& settings)
       : board_(n),
         leader_(leader_of(n, k)),
-        shape_(n, leader_, gpu::queens_of_colours(n, k)[leader_], settings),
+        shape_(n, gpu::queens_of_colours(n, k)[leader_], settings),
         queue_(card) {}
 
   const gpu::SparseShape& shape() const { return shape_; }
@@ -59,12 +59,13 @@ class LapCounter {
  private:
   ColourView view_of(const Batch& batch, int colour) const {
     using Rows = core::split::TableLayout::Rows;
-    return {board_,
-            *batch.tiles.front().columns,
-            colour,
-            gpu::target_parity_of(colour),
-            colour == leader_ ? Rows::kTargetSets : Rows::kQuerySets,
-            no_pulse};
+    return {
+        board_,
+        *batch.tiles.front().columns,
+        colour,
+        gpu::target_parity_of(colour, colour == leader_ ? gpu::Join::kSparse : gpu::Join::kDense),
+        colour == leader_ ? Rows::kTargetSets : Rows::kQuerySets,
+        no_pulse};
   }
 
   void add(const ColourView& view, std::span<const core::split::RowSet> tables, double scale,
@@ -79,13 +80,25 @@ class LapCounter {
       const auto [first, second] = searches[random_() % searches.size()].tables;
       std::vector siblings{tables[first]};
       if (second != first) siblings.push_back(tables[second]);
-      lists_.forget();
-      work_ = {};
-      filler_.fill({leader_, view, siblings, cells_.reserve(2 * view.cell_count()), 0},
-                   some_of(all), shape_, [](double) {});
+      search(view, siblings, some_of(all));
       totals.items += scale * work_.items;
       totals.laps += scale * work_.laps;
       totals.warp_laps += scale * work_.warp_laps;
+    }
+  }
+
+  /// Leaves its work in `work_`.
+  void search(const ColourView& view, std::span<const core::split::RowSet> siblings,
+              const gpu::AnchorRecords& anchors) {
+    lists_.forget();
+    cells_.reserve(2 * view.cell_count());
+    for (work_ = {}; work_.searches == 0;) {
+      try {
+        cells_.clear(0, 2 * view.cell_count(), no_pulse);
+        filler_.fill({leader_, view, siblings, cells_.memory(), 0}, anchors, shape_, [](double) {});
+      } catch (const gpu::StartAgain&) {
+        work_ = {};
+      }
     }
   }
 
@@ -110,7 +123,7 @@ class LapCounter {
   gpu::DeviceWork work_;
   gpu::TargetLists lists_{queue_};
   gpu::SparseFiller filler_{queue_, lists_, work_};
-  gpu::Buffer<cl_uint> cells_{queue_};  // Nothing reads them.
+  gpu::Buffer<cl_uint> cells_{queue_};
   std::mt19937 random_;
 };
 

@@ -91,7 +91,7 @@ class Trial {
       : card_(card), check_(check), board_(engine.board()), k_(k), sampler_(engine, k) {}
 
   /// Building a variant of the kernel is bounded only by `all`, since later rows gain by it.
-  void run(double seconds, const Deadline& all) {
+  void print_rows(double seconds, const Deadline& all) {
     const int leader = leader_of(n(), k_);
     Settings settings = card_.default_settings();
     settings.joins = {Join::kDense, Join::kDense};
@@ -110,7 +110,7 @@ class Trial {
     const double steps = share / batch.tile_share * batch.tiles.front().steps.size();
     const Piece piece(batch, static_cast<std::size_t>(std::clamp(steps, 1.0, 1e6)));
     gpu::Tuner tuner(card_.default_settings(), {});
-    run_trials(tuner, counter_, check_, piece.tiles, seconds, all);
+    try_settings(tuner, counter_, check_, piece.tiles, seconds, all);
     return tuner.settings_for(k_);
   }
 
@@ -236,7 +236,7 @@ void sample_boards(const DeviceInfo& info, double seconds, int first_n, int last
     for (int n = first_n; n <= last_n; ++n) {
       const core::split::SplitEngine engine{core::Board(n)};
       for (int k = 0; k <= n; ++k) {
-        if (has_work(n, k)) Trial(card, check, engine, k).run(all.left() / left--, all);
+        if (has_work(n, k)) Trial(card, check, engine, k).print_rows(all.left() / left--, all);
       }
     }
   } catch (const TimeIsUp&) {

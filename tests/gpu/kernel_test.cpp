@@ -1,7 +1,7 @@
 // Both joins on whole boards and on pieces of large ones, and the limits of the dense join.
 #include "core/published.hpp"
 #include "parallel/count.hpp"
-#include "parallel/gpu/opencl/variant_check.hpp"
+#include "parallel/gpu/opencl/trials.hpp"
 #include "tests/gpu/kernel_fixture.hpp"
 
 namespace nqueens::parallel::gpu {

@@ -29,7 +29,7 @@ class Sparse : public KernelTest {
   static Settings with_slots(std::size_t slots, int n, int odd_queens) {
     Settings settings = with(Join::kSparse);
     settings.search_group_size = 64;
-    const SparseShape roomy(n, 0, queens_of_colours(n, odd_queens)[0], settings);
+    const SparseShape roomy(n, queens_of_colours(n, odd_queens)[0], settings);
     settings.local_bytes = roomy.local_bytes() - (roomy.rules.slots - slots) * sizeof(cl_uint);
     return settings;
   }
@@ -42,7 +42,7 @@ class Sparse : public KernelTest {
     const core::split::ColourView view(Board(32), *tile.columns, 0, 1,
                                        core::split::TableLayout::Rows::kTargetSets, no_pulse);
     const std::vector tables{tile.steps[0].row_set, tile.steps[1].row_set};
-    const SparseShape shape(32, 0, queens_of(32, *tile.columns, 0), {.local_bytes = 32 << 10});
+    const SparseShape shape(32, queens_of(32, *tile.columns, 0), {.local_bytes = 32 << 10});
     Queue queue(*card);
     TargetLists lists(queue);
     SparseFiller filler(queue, lists, work);

@@ -16,7 +16,7 @@
 #define QUEENS_IN_FIRST_LOOKUP (2 - TAIL % 2)
 
 // A listed tail is a 10-bit entry number for each lookup, and this flag.
-#define LAST_OF_RUN 0x80000000u
+#define LAST_OF_GROUP 0x80000000u
 
 #define BOTH_FENCES (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
@@ -30,7 +30,7 @@ typedef struct {
 /// In local memory. It is kept small, since the lookup table needs nearly all that there is.
 typedef struct {
   uint ticket;
-  uint run_count;
+  uint tail_group_count;
   uint entry_count;
   uint tail_count;
   uint head_planes[2 * kLongestHead];  // Where the planes that the head clashes with start.
@@ -49,20 +49,21 @@ typedef struct {
 /// The work-group's own part of a buffer in global memory. DenseShape::scratch_words is its size.
 typedef struct {
   global uint* planes;          // Of GROUP / 32 bundles.
-  global uint2* runs;           // A query set's number, and the place of its first tail.
+  global uint2* tail_groups;    // A query set's number, and the place of its first tail.
   global uchar4* entry_planes;  // By table and entry: the planes that its squares clash with.
   global uint* tails;
-  // The tails' number of words. As many again follow, in which the last tail of each run has its
-  // row of cells. They also make it safe for the hot loop to read a little past the last tail.
+  // The tails' number of words. As many again follow, in which the last tail of each tail group has
+  // its row of cells. They also make it safe for the hot loop to read a little past the last tail.
   uint tail_room;
 } Scratch;
 
-Scratch scratch_of_group(global uint* buffer, uint run_room, uint tail_room) {
-  const size_t words = kPlanes * GROUP + 2 * run_room + kMostShared * kMostEntries + 2 * tail_room;
+Scratch scratch_of_group(global uint* buffer, uint tail_group_room, uint tail_room) {
+  const size_t words =
+      kPlanes * GROUP + 2 * tail_group_room + kMostShared * kMostEntries + 2 * tail_room;
   Scratch scratch;
   scratch.planes = buffer + get_group_id(0) * words;
-  scratch.runs = (global uint2*)(scratch.planes + kPlanes * GROUP);
-  scratch.entry_planes = (global uchar4*)(scratch.runs + run_room);
+  scratch.tail_groups = (global uint2*)(scratch.planes + kPlanes * GROUP);
+  scratch.entry_planes = (global uchar4*)(scratch.tail_groups + tail_group_room);
   scratch.tails = (global uint*)(scratch.entry_planes + kMostShared * kMostEntries);
   scratch.tail_room = tail_room;
   return scratch;

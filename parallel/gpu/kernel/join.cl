@@ -38,7 +38,8 @@ void add_to_cell(global uint* cell, uint pairs, global Report* report) {
 }
 
 /// Joins one table's tails with one bundle. Each team takes its stretch of the tails, and each of
-/// its threads four words of the bundle, whose sums go to their cells at the end of each run.
+/// its threads four words of the bundle, whose sums go to their cells at the end of each tail
+/// group.
 __attribute__((always_inline)) void join_bundle(local const Shared* shared, local uint4* lookups,
                                                 Scratch scratch, uint bundle, uint table,
                                                 global uint* cells, global Report* report) {
@@ -46,7 +47,7 @@ __attribute__((always_inline)) void join_bundle(local const Shared* shared, loca
   barrier(BOTH_FENCES);
   global const uint* tails =
       scratch.tails + shared->listings[table].first_tail + slot_of(thread_id() / 8, 0);
-  uint4 next = *(global const uint4*)tails;  // Always read a step ahead, to hide the wait.
+  uint4 next = *(global const uint4*)tails;  // Always read four tails ahead, to hide the wait.
   fill_lookups(lookups, scratch, bundle, table, shared->listings[table].entries);
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -60,7 +61,7 @@ __attribute__((always_inline)) void join_bundle(local const Shared* shared, loca
 #pragma unroll
     for (int i = 0; i < 4; ++i) {
       sums += popcount(partners_of(own_lookups, four[i]));
-      if (four[i] < LAST_OF_RUN) continue;
+      if (four[i] < LAST_OF_GROUP) continue;
       const uint row = tails[scratch.tail_room + i];
       add_to_cell(cells + (row + sets.x), sums.x, report);
       add_to_cell(cells + (row + sets.y), sums.y, report);
@@ -99,7 +100,7 @@ __attribute__((always_inline)) uint draw_ticket(local Shared* shared, global Rep
   barrier(BOTH_FENCES);
   if (thread_id() == 0) {
     shared->ticket = atomic_inc(&report->tickets_drawn);
-    shared->run_count = 0;
+    shared->tail_group_count = 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   return shared->ticket;
@@ -109,9 +110,10 @@ kernel void join(global const Ticket* restrict tickets, uint ticket_count,
                  global const Task* restrict tasks, global const Queries* restrict all_queries,
                  global const uint* restrict all_query_sets, uint head_queens,
                  global const uint* restrict lists, global uint* cells, global Report* report,
-                 global uint* scratch_buffer, uint run_room, uint tail_room, local uint4* lookups) {
+                 global uint* scratch_buffer, uint tail_group_room, uint tail_room,
+                 local uint4* lookups) {
   local Shared shared;
-  const Scratch scratch = scratch_of_group(scratch_buffer, run_room, tail_room);
+  const Scratch scratch = scratch_of_group(scratch_buffer, tail_group_room, tail_room);
 
   for (;;) {
     const uint number = draw_ticket(&shared, report);
@@ -122,7 +124,8 @@ kernel void join(global const Ticket* restrict tickets, uint ticket_count,
     global const uint* const query_sets = all_query_sets + task->first_query_set;
 
     if (thread_id() == 0) note_head_planes(&shared, task, queries, head, head_queens);
-    find_runs(&shared, scratch, task, query_sets, place_head(queries, head, head_queens).columns);
+    find_tail_groups(&shared, scratch, task, query_sets,
+                     place_head(queries, head, head_queens).columns);
     uint tails = 0;
     for (uint table = 0; table < task->tables; ++table) {
       tails = list_tails(&shared, scratch, task, queries + table, table, query_sets, head,

@@ -24,9 +24,9 @@ kernel void multiply(global const uint2* restrict steps, global const Product* r
   local ulong3 sums[kMultiplyGroup];
   const uint thread = get_local_id(0);
   sums[thread] = own;
-  for (uint step = kMultiplyGroup / 2; step != 0; step /= 2) {
+  for (uint span = kMultiplyGroup / 2; span != 0; span /= 2) {
     barrier(CLK_LOCAL_MEM_FENCE);
-    if (thread < step) sums[thread] += sums[thread + step];
+    if (thread < span) sums[thread] += sums[thread + span];
   }
   if (thread == 0) vstore3(sums[0], get_group_id(1) * get_num_groups(0) + get_group_id(0), results);
 }

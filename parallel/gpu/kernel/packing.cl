@@ -65,8 +65,8 @@ __attribute__((always_inline)) uint number_words(local Shared* shared, global co
 /// Which set a packed word belongs to, by binary search.
 uint set_with_word(local const Shared* shared, uint sets, uint word) {
   uint set = 0;
-  for (uint step = kMostSets / 2; step != 0; step /= 2) {
-    if (set + step < sets && shared->phase.packing.first_word[set + step] <= word) set += step;
+  for (uint span = kMostSets / 2; span != 0; span /= 2) {
+    if (set + span < sets && shared->phase.packing.first_word[set + span] <= word) set += span;
   }
   return set;
 }
@@ -111,14 +111,14 @@ __attribute__((always_inline)) uint find_targets(local const Shared* shared,
 __attribute__((always_inline)) void transpose(uint* words) {
   uint mask = 0x0000FFFF;
 #pragma unroll
-  for (int step = 16; step != 0; step >>= 1, mask ^= mask << step) {
+  for (int span = 16; span != 0; span >>= 1, mask ^= mask << span) {
 #pragma unroll
     for (int i = 0; i < 32; ++i) {
-      if (i & step) continue;
+      if (i & span) continue;
       const uint low = words[i];
-      const uint high = words[i + step];
-      words[i] = bitselect(high << step, low, mask);
-      words[i + step] = bitselect(high, low >> step, mask);
+      const uint high = words[i + span];
+      words[i] = bitselect(high << span, low, mask);
+      words[i + span] = bitselect(high, low >> span, mask);
     }
   }
 }

@@ -81,9 +81,10 @@ void number_entries(local Shared* shared, global uchar4* entry_planes,
 
 /// Each team has a stretch of the tails. The stretches are interleaved four tails at a time, so
 /// that the teams read neighbouring memory.
-uint slot_of(uint team, uint step) { return step / 4 * 4 * TEAMS + team * 4 + step % 4; }
+uint slot_of(uint team, uint place) { return place / 4 * 4 * TEAMS + team * 4 + place % 4; }
 
-/// Writes one run. A run that passes from one team's stretch into the next is cut in two.
+/// Writes one tail group. A tail group that passes from one team's stretch into the next is cut in
+/// two.
 typedef struct {
   local const ushort* entry_of;
   global uint* tails;
@@ -91,28 +92,28 @@ typedef struct {
   uint stretch;
   uint row_of_cells;
   uint team;
-  uint step;
+  uint place;
   uint last_slot;
   uint last_tail;
-} RunWriter;
+} TailWriter;
 
-void end_run(RunWriter* writer) {
-  writer->tails[writer->last_slot] = writer->last_tail | LAST_OF_RUN;
+void end_tail_group(TailWriter* writer) {
+  writer->tails[writer->last_slot] = writer->last_tail | LAST_OF_GROUP;
   writer->tails[writer->tail_room + writer->last_slot] = writer->row_of_cells;
 }
 
-void write_tail(RunWriter* writer, uint sequence) {
+void write_tail(TailWriter* writer, uint sequence) {
   writer->last_tail = 0;
   for (uint lookup = 0; lookup < LOOKUPS; ++lookup) {
     const uint columns = sequence >> 8 * (LOOKUPS - 1 - lookup) & 255;
     writer->last_tail |= writer->entry_of[lookup * 256 + columns] << 10 * lookup;
   }
-  writer->last_slot = slot_of(writer->team, writer->step);
+  writer->last_slot = slot_of(writer->team, writer->place);
   writer->tails[writer->last_slot] = writer->last_tail;
-  if (++writer->step < writer->stretch) return;
-  end_run(writer);
+  if (++writer->place < writer->stretch) return;
+  end_tail_group(writer);
   ++writer->team;
-  writer->step = 0;
+  writer->place = 0;
 }
 
 /// The columns in which the tail's next queen may stand. Past the last queen there is one
@@ -128,8 +129,8 @@ Placement take_first(const uint* rows, uint queen, uint columns, Placement place
 
 /// Counts the tails that complete the head to this column set, and writes them if `is_writing`.
 /// OpenCL has no recursion, and a stack would not stay in registers, so each queen has a loop.
-__attribute__((always_inline)) uint search_run(const uint* rows, uint set, Placement head,
-                                               bool is_writing, RunWriter* writer) {
+__attribute__((always_inline)) uint search_tails(const uint* rows, uint set, Placement head,
+                                                 bool is_writing, TailWriter* writer) {
   head.columns |= ~set;  // As good as taken, which saves a register for each queen.
   uint count = 0;
   for (uint a = choices(rows, 0, head); a != 0; a &= a - 1) {
@@ -154,12 +155,12 @@ __attribute__((always_inline)) uint search_run(const uint* rows, uint set, Place
   return count;
 }
 
-/// Starts a run for each query set that has the head's columns.
-void find_runs(local Shared* shared, Scratch scratch, global const Task* task,
-               global const uint* query_sets, uint head_columns) {
+/// Starts a tail group for each query set that has the head's columns.
+void find_tail_groups(local Shared* shared, Scratch scratch, global const Task* task,
+                      global const uint* query_sets, uint head_columns) {
   for (uint set = thread_id(); set < task->query_sets; set += GROUP) {
     if ((head_columns & ~query_sets[set]) != 0) continue;
-    scratch.runs[atomic_inc(&shared->run_count)].x = set;
+    scratch.tail_groups[atomic_inc(&shared->tail_group_count)].x = set;
   }
 }
 
@@ -182,9 +183,9 @@ __attribute__((always_inline)) uint list_tails(local Shared* shared, Scratch scr
 #pragma unroll
   for (uint queen = 0; queen < TAIL; ++queen) rows[queen] = queries->rows[head_queens + queen];
   number_entries(shared, scratch.entry_planes + table * kMostEntries, queries, head, head_queens);
-  for (uint run = thread_id(); run < shared->run_count; run += GROUP) {
-    const uint count = search_run(rows, query_sets[scratch.runs[run].x], head, false, 0);
-    scratch.runs[run].y = count == 0 ? UINT_MAX : atomic_add(&shared->tail_count, count);
+  for (uint group = thread_id(); group < shared->tail_group_count; group += GROUP) {
+    const uint count = search_tails(rows, query_sets[scratch.tail_groups[group].x], head, false, 0);
+    scratch.tail_groups[group].y = count == 0 ? UINT_MAX : atomic_add(&shared->tail_count, count);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
@@ -195,19 +196,19 @@ __attribute__((always_inline)) uint list_tails(local Shared* shared, Scratch scr
     if (thread_id() == 0) {
       shared->listings[table] = (Listing){shared->entry_count, first_tail, stretch};
     }
-    for (uint run = thread_id(); run < shared->run_count; run += GROUP) {
-      const uint set = scratch.runs[run].x;
-      const uint first = scratch.runs[run].y;
+    for (uint group = thread_id(); group < shared->tail_group_count; group += GROUP) {
+      const uint set = scratch.tail_groups[group].x;
+      const uint first = scratch.tail_groups[group].y;
       if (first == UINT_MAX) continue;
-      RunWriter writer = {.entry_of = shared->phase.entry_of,
-                          .tails = tails,
-                          .tail_room = scratch.tail_room,
-                          .stretch = stretch,
-                          .row_of_cells = queries->first_cell + set * task->row_length,
-                          .team = first / stretch,
-                          .step = first % stretch};
-      search_run(rows, query_sets[set], head, true, &writer);
-      end_run(&writer);
+      TailWriter writer = {.entry_of = shared->phase.entry_of,
+                           .tails = tails,
+                           .tail_room = scratch.tail_room,
+                           .stretch = stretch,
+                           .row_of_cells = queries->first_cell + set * task->row_length,
+                           .team = first / stretch,
+                           .place = first % stretch};
+      search_tails(rows, query_sets[set], head, true, &writer);
+      end_tail_group(&writer);
     }
     for (uint idle = shared->tail_count + thread_id(); idle < stretch * TEAMS; idle += GROUP) {
       tails[slot_of(idle / stretch, idle % stretch)] = 0;

@@ -112,7 +112,7 @@ Variant Card::variant_for(int n, int colour, std::array<int, 2> queens,
                           const Settings& settings) const {
   return join_for(n, colour, queens, settings) == Join::kDense
              ? shape_for(n, colour, queens, settings).variant
-             : SparseShape(n, colour, queens, settings).variant;
+             : SparseShape(n, queens, settings).variant;
 }
 
 std::size_t Card::groups_for(const Variant& variant) const {

@@ -83,10 +83,9 @@ void CardCounter::prepare(const core::split::Tile& tile, const Settings& setting
   for (const int colour : {0, 1}) {
     const bool is_sparse = joins[colour] == Join::kSparse;
     const Rows rows = is_sparse ? Rows::kTargetSets : Rows::kQuerySets;
-    colours_[colour] = {queens[colour],
-                        joins[colour],
-                        {board_, *tile.columns, colour, target_parity_of(colour), rows, pulse},
-                        {}};
+    const int parity = target_parity_of(colour, joins[colour]);
+    colours_[colour] = {
+        queens[colour], joins[colour], {board_, *tile.columns, colour, parity, rows, pulse}, {}};
     if (is_sparse) colours_[colour]->anchors.emplace(colours_[colour]->view);
   }
   leader_ = 2 * (queens[0][0] + queens[0][1]) >= n ? 0 : 1;
@@ -145,7 +144,7 @@ void CardCounter::fill(int colour, Round& round, std::size_t first_cell, const S
     dense_.fill(own, queue_.card().shape_for(n, colour, queens, settings), poll);
     work_.dense_tables += own.tables.size();
   } else {
-    const auto has_pairs = sparse_.fill(own, *anchors, {n, colour, queens, settings}, poll);
+    const auto has_pairs = sparse_.fill(own, *anchors, {n, queens, settings}, poll);
     work_.sparse_tables += own.tables.size();
     if (colour == leader_) work_.skipped_tables += drop_empty_steps(round, colour, has_pairs);
   }

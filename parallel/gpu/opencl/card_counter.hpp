@@ -11,9 +11,8 @@
 #include <span>
 #include <vector>
 
-#include "parallel/gpu/opencl/dense_filler.hpp"
+#include "parallel/gpu/opencl/filler.hpp"
 #include "parallel/gpu/opencl/multiplier.hpp"
-#include "parallel/gpu/opencl/sparse_filler.hpp"
 
 namespace nqueens::parallel::gpu {
 

@@ -117,8 +117,8 @@ class CardDevice::Worker final : public core::Worker {
     if (budget == 0) return;
     const double piece =
         std::clamp<double>(budget * kPieceOfBudget / unit_seconds, 1, tiles.size());
-    run_trials(device_.tuner_, counter_, device_.check_,
-               tiles.first(static_cast<std::size_t>(piece)), budget, [&] { poll(1); });
+    try_settings(device_.tuner_, counter_, device_.check_,
+                 tiles.first(static_cast<std::size_t>(piece)), budget, [&] { poll(1); });
   }
 
   CardDevice& device_;

@@ -1,6 +1,8 @@
-#include "parallel/gpu/opencl/dense_filler.hpp"
-
+// The host's side of the dense join. It goes through the tables by their targets, so that a list is
+// sent once, and makes a ticket of each head of each group of tables.
 #include <algorithm>
+
+#include "parallel/gpu/opencl/filler.hpp"
 
 namespace nqueens::parallel::gpu {
 namespace {
@@ -38,7 +40,7 @@ class DenseFiller::Filling {
         groups_(groups_that_fit()),
         launch_(shape, {round.first_cell, round.view.cell_count()}, pace_, groups_) {}
 
-  void run() {
+  void fill() {
     const std::vector<std::uint32_t> first_query_sets = send_query_sets();
     const int spare_rows = shape_.shared_tables == 1 ? 0 : kSpareRows;
     for (const SameTargets& same_targets : group_tables(
@@ -47,7 +49,7 @@ class DenseFiller::Filling {
         join_block(same_targets, round_.view.layout().blocks()[block], first_query_sets[block]);
       }
     }
-    run_launch();
+    send_launch();
   }
 
  private:
@@ -76,7 +78,7 @@ class DenseFiller::Filling {
                   std::uint32_t first_query_set) {
     const core::split::Lattice& targets = same_targets.targets;
     const std::size_t sets_in_a_list = TargetLists::sets_in_a_list(targets);
-    const std::function<void()> run = [this] { run_launch(); };
+    const std::function<void()> send = [this] { send_launch(); };
     const double all_cells = static_cast<double>(round_.tables.size() * round_.view.cell_count());
     for (std::size_t first = 0; first < block.target_sets.size(); first += sets_in_a_list) {
       const std::size_t sets = std::min(sets_in_a_list, block.target_sets.size() - first);
@@ -86,9 +88,9 @@ class DenseFiller::Filling {
           const auto heads = list_heads(group, block, shape_.head_queens);
           const auto some = std::span(block.target_sets).subspan(first, sets);
           for (TargetPart part :
-               filler_.lists_.parts({round_.colour, targets, some, pulse_, run})) {
+               filler_.lists_.parts({round_.colour, targets, some, pulse_, send})) {
             part.first_set += first;
-            launch_.add({same_targets, group, block, first_query_set, part}, heads, run);
+            launch_.add({same_targets, group, block, first_query_set, part}, heads, send);
           }
         }
         share_done_ +=
@@ -97,7 +99,7 @@ class DenseFiller::Filling {
     }
   }
 
-  void run_launch() {
+  void send_launch() {
     if (launch_.tickets().empty()) return;
     Queue& queue = filler_.queue_;
     const auto tickets = static_cast<cl_uint>(launch_.tickets().size());
@@ -109,8 +111,8 @@ class DenseFiller::Filling {
         filler_.queries_.assign(launch_.queries()), filler_.query_sets_.memory(),
         static_cast<cl_uint>(shape_.head_queens), filler_.lists_.memory(), round_.cells,
         filler_.report_.assign(std::array{kernel::Report{}}),
-        filler_.scratch_.reserve(groups * shape_.scratch_words(pace_.tail_room)), shape_.run_room,
-        pace_.tail_room, cl::Local(shape_.lookup_bytes));
+        filler_.scratch_.reserve(groups * shape_.scratch_words(pace_.tail_room)),
+        shape_.tail_group_room, pace_.tail_room, cl::Local(shape_.lookup_bytes));
     accept(filler_.report_.read(1).front(), tickets, groups);
     // The pace decides where tickets are cut, so counts of work would vary with the clock.
     if (!shape_.variant.counts_work) pace_.learn(launch_.work_of_a_group(), seconds);
@@ -143,7 +145,7 @@ class DenseFiller::Filling {
 };
 
 void DenseFiller::fill(const ColourRound& round, const DenseShape& shape, const core::Poll& poll) {
-  Filling(*this, round, shape, poll).run();
+  Filling(*this, round, shape, poll).fill();
 }
 
 }  // namespace nqueens::parallel::gpu

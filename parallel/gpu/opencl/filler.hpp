@@ -1,5 +1,5 @@
-// What the fillers of the two joins have in common: what they are given, what they report, and the
-// lists of targets that they keep on the card.
+// A filler fills one colour's tables on a card by one join: it sends the targets, and launches the
+// kernel until every ticket is done. dense_filler.cpp and sparse_filler.cpp have the two.
 //
 // A list of targets serves hundreds of tables, so it stays on the card for as long as its family
 // lasts. All of a family's lists can take far more than a card has, though. So they are made a few
@@ -14,7 +14,8 @@
 
 #include "core/split/tables/colour_view.hpp"
 #include "parallel/gpu/opencl/queue.hpp"
-#include "parallel/gpu/plan/target_parts.hpp"
+#include "parallel/gpu/plan/dense_launch.hpp"
+#include "parallel/gpu/plan/sparse_launch.hpp"
 
 namespace nqueens::parallel::gpu {
 
@@ -93,6 +94,61 @@ class TargetLists {
   std::size_t used_ = 0;
   std::map<Key, std::vector<TargetPart>> parts_;
   std::map<Key, std::vector<std::uint32_t>> starts_;
+};
+
+class DenseFiller {
+ public:
+  DenseFiller(Queue& queue, TargetLists& lists, DeviceWork& work)
+      : queue_(queue), lists_(lists), work_(work) {}
+
+  /// The view must have a row of cells for each query set. `poll` is told the share that is done.
+  /// Throws StartAgain, or DeviceFailure if a launch cannot prove that it did all its work.
+  void fill(const ColourRound& round, const DenseShape& shape, const core::Poll& poll);
+
+ private:
+  class Filling;
+
+  Queue& queue_;
+  TargetLists& lists_;
+  DeviceWork& work_;
+  std::map<std::pair<int, int>, Pace> paces_;  // by colour and targets' queens
+
+  Buffer<cl_uint> query_sets_{queue_};
+  Buffer<cl_uint> scratch_{queue_};
+  Buffer<kernel::Ticket> tickets_{queue_};
+  Buffer<kernel::Task> tasks_{queue_};
+  Buffer<kernel::Queries> queries_{queue_};
+  Buffer<kernel::Report> report_{queue_};
+};
+
+/// It makes every search from every anchor that the moment bound leaves it.
+class SparseFiller {
+ public:
+  SparseFiller(Queue& queue, TargetLists& lists, DeviceWork& work)
+      : queue_(queue), lists_(lists), work_(work) {}
+
+  /// Returns a number for each table, which is 0 if all its cells are. `poll` is told the share
+  /// that is done. Throws StartAgain, or DeviceFailure if a launch cannot prove that it did all its
+  /// work.
+  std::vector<cl_uint> fill(const ColourRound& round, const AnchorRecords& anchors,
+                            const SparseShape& shape, const core::Poll& poll);
+
+ private:
+  class Filling;
+
+  Queue& queue_;
+  TargetLists& lists_;
+  DeviceWork& work_;
+  std::map<std::pair<int, int>, Pace> paces_;  // by colour and targets' queens
+
+  Buffer<kernel::SearchTicket> tickets_{queue_};
+  Buffer<kernel::Search> searches_{queue_};
+  Buffer<kernel::Image> images_{queue_};
+  Buffer<cl_uint> query_sets_{queue_};
+  Buffer<kernel::SlotNumbers> numbers_{queue_};
+  Buffer<cl_uint> has_pairs_{queue_};
+  Buffer<kernel::Report> report_{queue_};
+  Buffer<cl_uint> laps_{queue_};
 };
 
 }  // namespace nqueens::parallel::gpu

@@ -1,10 +1,18 @@
-#include "parallel/gpu/opencl/sparse_filler.hpp"
-
+// The host's side of the sparse join. It goes through the searches by their targets, and then by
+// anchor, so that neighbouring tickets read the same targets.
 #include <numeric>
 
+#include "parallel/gpu/opencl/filler.hpp"
 #include "parallel/gpu/plan/searches.hpp"
 
 namespace nqueens::parallel::gpu {
+
+namespace {
+
+/// About what an H100 should give a work-group in one launch.
+constexpr double kPaceOfAFastCard = 4e10;
+
+}  // namespace
 
 /// One call of `fill`.
 class SparseFiller::Filling {
@@ -18,9 +26,12 @@ class SparseFiller::Filling {
         plan_(plan_searches(round.view, round.tables, round.first_cell)),
         pulse_([this, &poll] { poll(share_done_); }),
         pace_(filler.paces_[{round.colour, shape.target_queens}]),
-        launch_(shape, pace_, filler.queue_.card().groups_for(shape.variant)) {}
+        launch_(shape, pace_, filler.queue_.card().groups_for(shape.variant)) {
+    // The pace decides where tickets are cut, so counts of work would vary with the clock.
+    if (shape.variant.counts_work) pace_.work_per_group = kPaceOfAFastCard;
+  }
 
-  std::vector<cl_uint> run() {
+  std::vector<cl_uint> fill() {
     filler_.searches_.assign(plan_.searches);
     filler_.images_.assign(records_.images);
     filler_.query_sets_.assign(records_.query_sets);
@@ -33,7 +44,7 @@ class SparseFiller::Filling {
         search_from(group, first, std::min(most, anchors - first));
       }
     }
-    run_launch();
+    send_launch();
     filler_.work_.searches += plan_.searches.size();
     return filler_.has_pairs_.read(round_.tables.size());
   }
@@ -41,7 +52,7 @@ class SparseFiller::Filling {
  private:
   void search_from(const SearchPlan::Group& group, std::size_t first_anchor, std::size_t anchors) {
     pulse_();
-    const std::function<void()> run = [this] { run_launch(); };
+    const std::function<void()> send = [this] { send_launch(); };
     const double share = 1.0 / static_cast<double>(plan_.searches.size() * records_.anchors.size());
     const std::vector<std::uint32_t>* starts = nullptr;  // Not listed until some search needs them.
     for (std::size_t i = 0; i < anchors; ++i) {
@@ -50,14 +61,14 @@ class SparseFiller::Filling {
         if (anchor.greatest_moment < plan_.least_moments[search]) continue;
         if (starts == nullptr) {
           const auto sets = std::span(records_.target_sets).subspan(first_anchor, anchors);
-          starts = &filler_.lists_.starts({round_.colour, group.targets, sets, pulse_, run});
+          starts = &filler_.lists_.starts({round_.colour, group.targets, sets, pulse_, send});
         }
-        launch_.add(search, anchor, {(*starts)[i], (*starts)[i + 1] - (*starts)[i]}, run);
+        launch_.add(search, anchor, {(*starts)[i], (*starts)[i + 1] - (*starts)[i]}, send);
       }
     }
   }
 
-  void run_launch() {
+  void send_launch() {
     if (launch_.tickets().empty()) return;
     const Variant& variant = shape_.variant;
     if (variant.counts_work) filler_.laps_.assign(std::vector<cl_uint>(launch_.items()));
@@ -79,7 +90,6 @@ class SparseFiller::Filling {
       throw StartAgain();
     }
     ++filler_.work_.launches;
-    // The pace decides where tickets are cut, so counts of work would vary with the clock.
     if (variant.counts_work) {
       count_laps();
     } else {
@@ -108,7 +118,7 @@ class SparseFiller::Filling {
 
 std::vector<cl_uint> SparseFiller::fill(const ColourRound& round, const AnchorRecords& anchors,
                                         const SparseShape& shape, const core::Poll& poll) {
-  return Filling(*this, round, anchors, shape, poll).run();
+  return Filling(*this, round, anchors, shape, poll).fill();
 }
 
 }  // namespace nqueens::parallel::gpu

@@ -51,7 +51,7 @@ std::size_t live_sets(const Block& block, const TableGroup& group) {
 }
 
 void DenseLaunch::add(const Assignment& assignment, std::span<const std::uint32_t> heads,
-                      const std::function<void()>& run) {
+                      const std::function<void()>& send) {
   const TargetPart& part = assignment.part;
   const std::size_t live = live_sets(assignment.block, assignment.group);
   if (live <= part.first_set || heads.empty()) return;
@@ -71,7 +71,7 @@ void DenseLaunch::add(const Assignment& assignment, std::span<const std::uint32_
       longest_ticket_ = std::max(longest_ticket_, work);
       const bool is_full = work_ >= pace_.work_per_group * static_cast<double>(groups_);
       if (!is_full && tickets_.size() < kMostTickets) continue;
-      run();
+      send();
       has_task = false;
     }
   }

@@ -39,9 +39,9 @@ class DenseLaunch {
       : shape_(shape), places_(places), pace_(pace), groups_(groups) {}
 
   /// Adds a ticket for each head, unless the moment bound rules the part out. Whenever the launch
-  /// is full it calls `run`, which must clear it.
+  /// is full it calls `send`, which must clear it.
   void add(const Assignment& assignment, std::span<const std::uint32_t> heads,
-           const std::function<void()>& run);
+           const std::function<void()>& send);
 
   void clear();
 

@@ -98,10 +98,10 @@ Join join_for(int n, int colour, std::array<int, 2> queens, const Settings& sett
 
 DenseShape::DenseShape(int n, int colour, std::array<int, 2> queens, const Settings& settings,
                        std::size_t lookup_room)
-    : target_queens(queens[target_parity_of(colour)]),
-      query_width(core::split::half_width(n, 1 - target_parity_of(colour))) {
+    : target_queens(queens[target_parity_of(colour, Join::kDense)]),
+      query_width(core::split::half_width(n, 1 - target_parity_of(colour, Join::kDense))) {
   require_in_range(settings);
-  const int query_queens = queens[1 - target_parity_of(colour)];
+  const int query_queens = queens[1 - target_parity_of(colour, Join::kDense)];
   const auto columns_left = [&](int tail) { return query_width - (query_queens - tail); };
   const std::size_t room = std::min<std::size_t>(lookup_room / kEntryBytes, kernel::kMostEntries);
 
@@ -114,8 +114,8 @@ DenseShape::DenseShape(int n, int colour, std::array<int, 2> queens, const Setti
   head_queens = query_queens - tail_queens;
   lookup_bytes = most_entries(tail_queens, columns_left(tail_queens)) * kEntryBytes;
 
-  // A run is a choice of the tail's columns. The room is rounded up to keep the tails aligned.
-  run_room = static_cast<std::uint32_t>(
+  // Each choice of the tail's columns may make a tail group. Rounding keeps the tails aligned.
+  tail_group_room = static_cast<std::uint32_t>(
       core::round_up(choices(columns_left(tail_queens), tail_queens), 32));
 
   // With no head there is next to no packing to share, and a group of tables makes only one ticket.
@@ -131,14 +131,14 @@ DenseShape::DenseShape(int n, int colour, std::array<int, 2> queens, const Setti
 
 std::size_t DenseShape::scratch_words(std::size_t tail_room) const {
   constexpr std::size_t kEntryPlanes = std::size_t{kernel::kMostShared} * kernel::kMostEntries;
-  return std::size_t{kernel::kPlanes} * variant.group_size + 2 * run_room + kEntryPlanes +
+  return std::size_t{kernel::kPlanes} * variant.group_size + 2 * tail_group_room + kEntryPlanes +
          2 * tail_room;
 }
 
-SparseShape::SparseShape(int n, int colour, std::array<int, 2> queens, const Settings& settings)
-    : target_queens(queens[target_parity_of(colour)]),
-      query_queens(queens[1 - target_parity_of(colour)]),
-      query_width(core::split::half_width(n, 1 - target_parity_of(colour))),
+SparseShape::SparseShape(int n, std::array<int, 2> queens, const Settings& settings)
+    : target_queens(queens[1]),
+      query_queens(queens[0]),
+      query_width(core::split::half_width(n, 0)),
       numbers(number_slots(query_queens, query_width)) {
   require_in_range(settings);
   // A stack has a node for each row but the last, and one that marks its bottom.

@@ -61,9 +61,15 @@ struct Variant {
   auto operator<=>(const Variant&) const = default;
 };
 
-/// A colour's targets lie on the family's odd rows, which have few patterns. Those are in the odd
-/// columns for the first colour, and in the even columns for the second.
-constexpr int target_parity_of(int colour) { return 1 - colour; }
+/// The parity of the columns of a colour's targets.
+///
+/// The dense join's lie on the family's odd rows, whose few patterns let many tables share their
+/// packing. Those are in the odd columns for the first colour, and in the even ones for the second.
+/// The sparse join's are in the odd columns for both. A family has only some of the odd halves, and
+/// a search would find queries in all of them, which doubles the second colour's work at n = 27.
+constexpr int target_parity_of(int colour, Join join) {
+  return join == Join::kSparse ? 1 : 1 - colour;
+}
 
 /// Each colour's queens in the even and in the odd columns, in a family with this many odd queens.
 inline std::array<std::array<int, 2>, 2> queens_of_colours(int n, int odd_queens) {
@@ -90,7 +96,7 @@ struct DenseShape {
   int tail_queens;
   int shared_tables;
   std::size_t lookup_bytes;
-  std::uint32_t run_room;  ///< No head has more runs.
+  std::uint32_t tail_group_room;  ///< No head has more tail groups.
   Variant variant;
 };
 
@@ -103,7 +109,7 @@ inline constexpr std::size_t kLeastLookupRoom = 28 << 10;
 /// column, so an anchor with fewer columns needs only the first slots. If they do not all fit in
 /// local memory, an anchor is searched once for each range of them.
 struct SparseShape {
-  SparseShape(int n, int colour, std::array<int, 2> queens, const Settings& settings);
+  SparseShape(int n, std::array<int, 2> queens, const Settings& settings);
 
   /// How many slots, from the first, hold all the query sets within these columns.
   std::uint32_t slots_for(core::Mask columns) const;

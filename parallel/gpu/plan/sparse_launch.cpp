@@ -12,7 +12,7 @@ constexpr int kWarp = 32;
 
 // A rough model of a ticket, in the dense join's pairs. The pace mends whatever it gets wrong
 // throughout a family.
-constexpr double kPairsPerNode = 100;
+constexpr double kPairsPerNode = 400;
 constexpr double kPairsPerSlot = 100;
 
 /// With fewer, threads would stand idle at the end of a ticket. With more, they would spend longer
@@ -64,7 +64,7 @@ SparseLaunch::SparseLaunch(const SparseShape& shape, const Pace& pace, std::size
       work_of_a_target_(kPairsPerNode * nodes_of_a_target(shape)) {}
 
 void SparseLaunch::add(std::uint32_t search, const AnchorRecords::Anchor& anchor,
-                       TargetRange targets, const std::function<void()>& run) {
+                       TargetRange targets, const std::function<void()>& send) {
   const std::uint32_t slots = shape_.slots_for(anchor.query_columns);
   const std::uint32_t threads = shape_.variant.group_size;
   for (std::uint32_t done = 0; done < targets.count;) {
@@ -93,7 +93,7 @@ void SparseLaunch::add(std::uint32_t search, const AnchorRecords::Anchor& anchor
       items_ += count << splits;
       work_ += work;
       longest_ticket_ = std::max(longest_ticket_, work);
-      if (work_ >= pace_.work_per_group * groups_ || tickets_.size() == kMostTickets) run();
+      if (work_ >= pace_.work_per_group * groups_ || tickets_.size() == kMostTickets) send();
     }
     done += count;
   }

@@ -45,10 +45,10 @@ class SparseLaunch {
   /// It is full when `groups` work-groups each have the pace's work.
   SparseLaunch(const SparseShape& shape, const Pace& pace, std::size_t groups);
 
-  /// Adds the tickets of one search from one anchor. Whenever the launch is full it calls `run`,
+  /// Adds the tickets of one search from one anchor. Whenever the launch is full it calls `send`,
   /// which must clear it.
   void add(std::uint32_t search, const AnchorRecords::Anchor& anchor, TargetRange targets,
-           const std::function<void()>& run);
+           const std::function<void()>& send);
 
   void clear();
 

@@ -16,7 +16,7 @@ namespace {
 using core::Mask;
 
 SparseShape shape_of(int n, int odd_queens, const Settings& settings = {}) {
-  return {n, 0, queens_of_colours(n, odd_queens)[0], settings};
+  return {n, queens_of_colours(n, odd_queens)[0], settings};
 }
 
 TEST(JoinFor, SearchesCrowdedColoursUnlessToldOtherwiseOrTooFewQueens) {
@@ -39,7 +39,7 @@ TEST(SparseShape, FitsTheSmallestCardOnEveryBoard) {
         if (!core::split::has_any_room(n, queens) || queens[1] < 2) continue;
         ASSERT_EQ(join_for(n, colour, queens, {.joins = {Join::kSparse, Join::kSparse}}),
                   Join::kSparse);
-        const SparseShape shape(n, colour, queens, {.local_bytes = kLeast});
+        const SparseShape shape(n, queens, {.local_bytes = kLeast});
         EXPECT_LE(shape.local_bytes(), kLeast);
         EXPECT_LE(shape.slots_for(0xFFFF), 3 * shape.rules.slots) << n << ' ' << odd_queens;
       }
@@ -63,7 +63,7 @@ TEST(SparseShape, LetsOver512ThreadsLiveOnAnH100sProcessorUpToN28) {
 TEST(SparseShape, GivesEachQuerySetThatFitsOnABoardASlotOfItsOwn) {
   for (int width = 2; width <= 16; ++width) {
     for (int queens = 2; queens <= std::min(width, 13); ++queens) {
-      const SparseShape shape(2 * width, 0, {queens, queens}, {});
+      const SparseShape shape(2 * width, {queens, queens}, {});
       std::vector<bool> is_taken(shape.slots_for(0xFFFF));
       for (Mask set = 1; set <= 0xFFFF; ++set) {
         if (std::popcount(set) != queens || core::split::shape_of(set) >> width != 0) continue;
@@ -82,7 +82,7 @@ TEST(PlanSearches, PutsEachTableInOneSearchAndMostWithASibling) {
   const auto columns = tiles[tiles.size() / 2].columns;
   std::erase_if(tiles, [&](const auto& tile) { return tile.columns != columns; });
   const auto view = [&](int colour) {
-    return core::split::ColourView(board, *columns, colour, target_parity_of(colour),
+    return core::split::ColourView(board, *columns, colour, target_parity_of(colour, Join::kSparse),
                                    core::split::TableLayout::Rows::kTargetSets, [] {});
   };
   const std::array views{view(0), view(1)};
@@ -105,7 +105,7 @@ TEST(SparseLaunch, GivesEachTargetOnceToEachRangeOfSlotsHoweverItIsCut) {
     SparseLaunch launch(shape, pace, 4);
     std::map<std::uint32_t, std::uint32_t> ends;  // by first slot
     int launches = 0;
-    const auto run = [&] {
+    const auto send = [&] {
       for (const kernel::SearchTicket& ticket : launch.tickets()) {
         EXPECT_EQ(ticket.first_target, 50 + ends[ticket.first_slot]);
         EXPECT_LE(ticket.targets, pace.most_targets);
@@ -116,8 +116,8 @@ TEST(SparseLaunch, GivesEachTargetOnceToEachRangeOfSlotsHoweverItIsCut) {
       ++launches;
     };
     launch.add(0, {.query_columns = 0xFFFF, .greatest_moment = 0, .first_image = 0, .images = 1},
-               {50, 1000}, run);
-    run();
+               {50, 1000}, send);
+    send();
     const std::uint32_t slots = shape.rules.slots;
     EXPECT_EQ(ends, (decltype(ends){{0, 1000}, {slots, 1000}, {2 * slots, 1000}}));
     EXPECT_EQ(launches > 1, pace.work_per_group < 1e12);
