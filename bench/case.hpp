@@ -81,6 +81,9 @@ std::vector<Case> join_cases(core::Simd simd);
 /// of their units' column sets, so their tables and lists have their real sizes.
 std::vector<Case> large_pieces(core::Simd simd);
 
+/// A batch of n = 26 for the pair join: two steps of a group's chains, with a few of its targets.
+Case pair_piece(core::Simd simd);
+
 /// A piece of each of those boards on an OpenCL device, for the kernel's own counts of its work.
 /// PoCL's device, which is the CPU, will do. Empty in a build without OpenCL.
 std::vector<Case> device_pieces();

@@ -52,6 +52,7 @@ std::vector<Case> gate_cases() {
     cases.push_back(count_case(EngineKind::kSplit, simd, 15));
     cases.push_back(tightest_case(simd));
     std::ranges::move(join_cases(simd), std::back_inserter(cases));
+    cases.push_back(pair_piece(simd));
     std::ranges::move(large_pieces(simd), std::back_inserter(cases));
   }
   cases.push_back(count_case(EngineKind::kBitboard, core::best_simd(), 14, 2));

@@ -100,7 +100,10 @@ void add_split_cases(std::vector<SuiteCase>& cases) {
     }
   };
   add_parts(list_cases());
-  for (const core::Simd simd : core::available_simd()) add_parts(join_cases(simd));
+  for (const core::Simd simd : core::available_simd()) {
+    add_parts(join_cases(simd));
+    add_parts({pair_piece(simd)});
+  }
   for (Case& unit : sample_units(core::best_simd())) cases.push_back({std::move(unit)});
 }
 

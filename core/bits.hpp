@@ -6,6 +6,8 @@
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
+#include <span>
+#include <vector>
 
 namespace nqueens::core {
 
@@ -50,6 +52,17 @@ constexpr std::size_t divide_up(std::size_t count, std::size_t divisor) {
 
 constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
   return divide_up(count, multiple) * multiple;
+}
+
+/// Cuts the items into as few parts as hold at most `most` each, of about equal sizes.
+template <class Item>
+std::vector<std::span<const Item>> parts_of(std::span<const Item> items, std::size_t most) {
+  std::vector<std::span<const Item>> parts(divide_up(items.size(), most));
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::size_t first = i * items.size() / parts.size();
+    parts[i] = items.subspan(first, (i + 1) * items.size() / parts.size() - first);
+  }
+  return parts;
 }
 
 }  // namespace nqueens::core

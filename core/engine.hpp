@@ -6,7 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -21,6 +23,7 @@ using UnitId = std::uint64_t;
 struct TablesFilled {
   std::uint64_t dense = 0;
   std::uint64_t sparse = 0;
+  std::uint64_t pairs = 0;
 
   bool operator==(const TablesFilled&) const = default;
 };
@@ -38,6 +41,7 @@ struct Work {
     pairs += other.pairs;
     tables.dense += other.tables.dense;
     tables.sparse += other.tables.sparse;
+    tables.pairs += other.tables.pairs;
     return *this;
   }
   bool operator==(const Work&) const = default;
@@ -93,9 +97,35 @@ class UnitWorker : public Worker {
   virtual Count count_unit(UnitId unit, const Poll& poll) = 0;
 };
 
+/// The split's three ways to fill a table.
+enum class Join { kDense, kSparse, kPairs };
+
 struct WorkerOptions {
   Simd simd = best_simd();
-  bool count_nodes = false;  ///< Count bitboard's Work::nodes, which slows it a little.
+  bool count_nodes = false;    ///< Count bitboard's Work::nodes, which slows it a little.
+  std::optional<Join> join{};  ///< Is used wherever it can be, in place of the fastest.
+};
+
+/// The threads that share one worker's batches. They are lent by the caller, since core/ starts
+/// none.
+struct BatchThreads {
+  int count = 1;
+
+  /// Calls body(0) to body(threads - 1), at the same time if it can. The body does not throw.
+  std::function<void(int threads, const std::function<void(int)>& body)> start =
+      [](int threads, const std::function<void(int)>& body) {
+        for (int thread = 0; thread < threads; ++thread) body(thread);
+      };
+};
+
+struct BatchLimits {
+  BatchThreads threads{};
+
+  /// What a batch may take beside the threads' own memory. It is asked before each batch.
+  std::function<std::size_t()> free_bytes = [] { return std::size_t{1} << 30; };
+
+  /// About the longest that a batch may take, since none of its units is finished before its end.
+  double seconds = std::numeric_limits<double>::infinity();
 };
 
 /// Makes workers that may share what they only read. Any number of threads may call it at once.
@@ -127,6 +157,9 @@ class Engine {
   /// stay close together in the order, and read the same lists.
   virtual UnitId longest_stretch() const { return unit_count(); }
 
+  /// The fewest units worth reserving, if a worker needs many to keep its threads busy.
+  virtual UnitId shortest_stretch() const { return 1; }
+
   /// An upper bound on the memory that one worker uses.
   virtual std::size_t worker_bytes() const = 0;
 
@@ -139,6 +172,13 @@ class Engine {
   /// For at most this many workers at a time.
   virtual Team team(const WorkerOptions& options, int /*workers*/) const {
     return [this, options] { return worker(options); };
+  }
+
+  /// The same units, with the order and costs that suit a single worker whose threads share each
+  /// batch. Null if that is no faster than a team. It must not outlive this engine.
+  virtual std::unique_ptr<Engine> in_batches(const WorkerOptions& /*options*/,
+                                             const BatchLimits& /*limits*/) const {
+    return nullptr;
   }
 
   /// A slow worker that shares no kernel with the others, to verify their counts.

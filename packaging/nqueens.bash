@@ -11,6 +11,7 @@ _nqueens() {
 
   case $previous in
     --engine) words="split tightest bitboard reference" ;;
+    --join) words="dense sparse pairs" ;;
     --symmetric) words="half quarter" ;;
     --format) words="board json columns svg" ;;
     --sample) words=all ;;

@@ -34,7 +34,7 @@ Run::Run(const Job& job, int machines) : job_(job), method_{{}, job.board} {
   const Selection left = ledger_->awaited();
   workforce_.emplace(job, method_.engine, *engine_, left, 1.0 / machines);
   const int workers = std::max({worker_count(workforce_->crews()), job.threads, 1});
-  queue_.emplace(*engine_, left, workers, machines);
+  queue_.emplace(workforce_->order(), left, workers, machines);
 
   if (left.units == 0 && !is_new_file) journal.reset();  // A finished file stays as it is.
   seconds_preparing_ = stopwatch.seconds();

@@ -167,7 +167,7 @@ std::unique_ptr<core::Engine> stand_in_for(core::EngineKind kind, const core::Bo
 }
 
 Estimate estimate(const core::Engine& engine, const Crews& crews, double budget,
-                  const std::stop_token& stop, const StandIn& stand_in) {
+                  const std::stop_token& stop, const StandIn& stand_in, double gain) {
   if (engine.unit_count() == 0) return {};
   const std::vector<Survey> own = survey_crews(engine, crews, budget, stop);
   std::vector<Survey> smaller;
@@ -176,8 +176,8 @@ Estimate estimate(const core::Engine& engine, const Crews& crews, double budget,
   }
   const auto alone = [&](std::size_t crew) {
     const bool is_biased = own[crew].is_biased();
-    return scale_up((is_biased && !smaller.empty() ? smaller : own)[crew], own[crew].total_cost,
-                    is_biased);
+    return scale_up((is_biased && !smaller.empty() ? smaller : own)[crew],
+                    own[crew].total_cost / (crew == 0 ? gain : 1), is_biased);
   };
   Estimate time = alone(0);
   for (std::size_t crew = 1; crew < own.size(); ++crew) time = together(time, alone(crew));
@@ -191,8 +191,15 @@ JobEstimate estimate_job(const Job& job, double budget) {
   Workforce workforce(job, method.engine, *engine, {.contains = {}, .units = engine->unit_count()},
                       /*share=*/0);
   const auto smaller = stand_in_for(method.engine, method.board);
-  const Estimate time = estimate(*engine, workforce.crews(), budget, job.stop,
-                                 {smaller.get(), [&] { return workforce.hire(*smaller, {}); }});
+  Crews crews = workforce.crews();
+  double gain = 1;
+  if (const core::Engine* batches = workforce.batch_engine()) {
+    crews.front() = cpu_crew(*engine, {job.simd}, workforce.threads());
+    gain = every_unit(*engine).cost / every_unit(*batches).cost;
+  }
+  const Estimate time =
+      estimate(*engine, crews, budget, job.stop,
+               {smaller.get(), [&] { return workforce.hire(*smaller, {}); }}, gain);
   return {.time = time,
           .engine = method.engine,
           .units = engine->unit_count(),

@@ -6,6 +6,9 @@
 // guesses. All the threads probe at once, so that what they take from each other is measured too.
 // Each device has a pace of its own, and their speeds add up with the CPU's.
 //
+// A batch of the pair join takes longer than a whole estimate. So the probes time the other joins,
+// and the pair join's gain on those comes from the rule that chooses it.
+//
 // On the largest boards the split engine's first sign of progress comes too late for any probe. Its
 // costs are on one scale for every n, though, so the pace can be measured on a smaller board.
 #pragma once
@@ -38,9 +41,10 @@ struct StandIn {
 };
 
 /// Takes about `budget` seconds or less, and at worst 1.4 times that. Throws std::runtime_error if
-/// neither engine shows a pace by then.
+/// neither engine shows a pace by then. The first crew is taken to be `gain` times as fast as its
+/// probes.
 Estimate estimate(const core::Engine& engine, const Crews& crews, double budget,
-                  const std::stop_token& stop = {}, const StandIn& stand_in = {});
+                  const std::stop_token& stop = {}, const StandIn& stand_in = {}, double gain = 1);
 
 struct JobEstimate {
   Estimate time;

@@ -22,12 +22,15 @@ int useful_threads(const Job& job, core::UnitId units) {
   return static_cast<int>(std::min<core::UnitId>(std::max<core::UnitId>(units, 1), job.threads));
 }
 
-void check_vector_code(const Job& job, core::EngineKind kind) {
+void check_vector_code(const Job& job, core::EngineKind kind, bool uses_pair_join) {
   const bool has_vector_code = core::has_vector_code(kind) && !job.simd.is_scalar();
   if (has_vector_code && job.board.size() >= kSmallestSizeToCheckSimd) {
     for (const core::Board& board : boards_to_check(kind)) {
       check_simd(*core::make_engine(kind, board), job.simd);
     }
+    if (!uses_pair_join) return;
+    const auto small = core::make_engine(kind, core::Board(14));
+    check_simd(*small->in_batches({.join = core::Join::kPairs}, {}), job.simd, core::Join::kPairs);
   }
 }
 
@@ -51,8 +54,8 @@ std::vector<core::Board> boards_to_check(core::EngineKind kind) {
   return {core::Board(12), crowded};
 }
 
-void check_simd(const core::Engine& small_engine, core::Simd simd) {
-  const auto vector = small_engine.worker({simd});
+void check_simd(const core::Engine& small_engine, core::Simd simd, std::optional<core::Join> join) {
+  const auto vector = small_engine.worker({.simd = simd, .join = join});
   const auto scalar = small_engine.worker({core::scalar_simd()});
   const core::Poll never_stop = [](double) {};
   for (core::UnitId unit = 0; unit < small_engine.unit_count(); ++unit) {

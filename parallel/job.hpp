@@ -20,7 +20,8 @@ struct Job {
   core::Board board;
   std::optional<core::EngineKind> engine{};  ///< If empty, choose_method() picks one.
   core::Simd simd = core::best_simd();
-  int threads = 1;  ///< May be 0 if there are devices.
+  std::optional<core::Join> join{};  ///< Forces one on the CPU, and so asks for the split engine.
+  int threads = 1;                   ///< May be 0 if there are devices.
   Shard shard{};
   bool is_shard_named = false;  ///< Even shard 0/1 gets a shard's engine, if it is asked for.
   std::filesystem::path checkpoint{};  ///< Empty for none.
@@ -35,6 +36,7 @@ struct Job {
   int processes_on_node = 1;  ///< MPI ranks that share this machine's memory, this one included.
   int rank_on_node = 0;
   std::vector<std::vector<std::string>> cards_on_node{};  ///< As gpu::share_devices takes them.
+  bool leader_has_checkpoint = false;  ///< MPI's rank 0 records what this rank counts.
 
   /// The numbers of the OpenCL devices that count beside the threads. An empty list is every GPU.
   std::optional<std::vector<int>> gpus{};
@@ -61,12 +63,13 @@ bool is_tiny(const Job& job);
 int useful_threads(const Job& job, core::UnitId units);
 
 /// Throws std::runtime_error if the job's instruction set miscounts on this machine.
-void check_vector_code(const Job& job, core::EngineKind kind);
+void check_vector_code(const Job& job, core::EngineKind kind, bool uses_pair_join);
 
 /// Boards that take a few milliseconds, and between them run each of the engine's vector kernels.
 std::vector<core::Board> boards_to_check(core::EngineKind kind);
 
 /// Throws std::runtime_error unless the instruction set and the scalar code agree on every unit.
-void check_simd(const core::Engine& small_engine, core::Simd simd);
+void check_simd(const core::Engine& small_engine, core::Simd simd,
+                std::optional<core::Join> join = {});
 
 }  // namespace nqueens::parallel

@@ -42,21 +42,24 @@ void require_usual_shard_engine(const Job& job, const Checkpoint& recorded) {
                               " to every shard, or use another file");
 }
 
-/// Devices count only the split engine's units.
+/// Devices count only the split engine's units, and only that engine has joins.
 void require_split(const Job& job, const Checkpoint* recorded) {
+  const std::string why =
+      job.gpus ? "a GPU runs only the split engine" : "--join is only for the split engine";
   if (recorded && recorded->identity.engine != EngineKind::kSplit) {
-    throw std::invalid_argument("a GPU runs only the split engine, and " + job.checkpoint.string() +
-                                " is a checkpoint of the " + name(recorded->identity.engine) +
-                                " engine; go on with it on the CPU, or start another file");
+    throw std::invalid_argument(
+        why + ", and " + job.checkpoint.string() + " is a checkpoint of the " +
+        name(recorded->identity.engine) + " engine; go on with it " +
+        (job.gpus ? "on the CPU" : "without --join") + ", or start another file");
   }
   if (job.engine && job.engine != EngineKind::kSplit) {
-    throw std::invalid_argument("a GPU runs only the split engine, not " + name(*job.engine));
+    throw std::invalid_argument(why + ", not " + name(*job.engine));
   }
   const EngineKind usual = core::shard_engine(job.board);
   if (is_sharded(job) && !job.engine && !recorded && usual != EngineKind::kSplit) {
-    throw std::invalid_argument("this board's shards use the " + name(usual) +
-                                " engine, and would not add up with a GPU's; give --engine split "
-                                "to every shard");
+    throw std::invalid_argument(
+        "this board's shards use the " + name(usual) + " engine, and would not add up with " +
+        (job.gpus ? "a GPU's" : "this one") + "; give --engine split to every shard");
   }
 }
 
@@ -76,10 +79,15 @@ core::Board board_to_count(const Job& job) {
 
 Method choose_method(const Job& job, const Checkpoint* recorded) {
   if (recorded) require_same_question(job, recorded->identity.engine);
-  if (job.gpus) require_split(job, recorded);
+  const bool needs_split = job.gpus || job.join;
+  if (needs_split) require_split(job, recorded);
+  if (job.join == core::Join::kPairs && job.board.is_constrained()) {
+    throw std::invalid_argument(
+        "--join pairs counts only a board with no fixed queen or closed square");
+  }
   if (recorded) require_usual_shard_engine(job, *recorded);
   const core::Board board = board_to_count(job);
-  if (job.gpus) return {EngineKind::kSplit, board};
+  if (needs_split) return {EngineKind::kSplit, board};
   if (job.engine) return {*job.engine, board};
   if (recorded) return {recorded->identity.engine, board};
   return {is_sharded(job) ? core::shard_engine(job.board) : core::fastest_engine(board), board};

@@ -16,6 +16,9 @@ namespace {
 constexpr std::uint64_t kLeastSharedMemory = 2;
 constexpr std::uint64_t kMostSharedMemory = 16;
 
+// With a checkpoint, since a stop loses the batch that is under way.
+constexpr double kLongestBatchSeconds = 1800;
+
 /// Takes out of the allowance what the host needs for the devices.
 MemoryAllowance set_aside(std::uint64_t bytes, MemoryAllowance allowance) {
   if (memory_needed(0, 0) + bytes > allowance.bytes) {
@@ -47,18 +50,19 @@ std::uint64_t lend_host_memory(std::span<gpu::Listing> devices, int n, std::uint
 
 Workforce::Workforce(const Job& job, core::EngineKind kind, const core::Engine& engine,
                      const Selection& work, double share)
-    : job_(job), threads_(useful_threads(job, work.units)) {
+    : job_(job), engine_(engine), threads_(useful_threads(job, work.units)) {
   if (job.gpus) {
     devices_ = gpu::share_devices(gpu::choose_devices(*job.gpus, job.on_warning), job.cards_on_node,
                                   job.rank_on_node);
   }
   memory_bytes_ = memory_needed(threads_, engine.team_bytes(threads_));
   if (work.units != 0) {
-    if (!is_tiny(job)) {
-      reserve_memory(engine);
-      check_vector_code(job, kind);
+    if (!is_tiny(job) || job.join) {
+      share_batches(reserve_memory());
+      check_vector_code(job, kind, /*uses_pair_join=*/batch_engine_ != nullptr);
     }
     crews_ = hire(engine, {work.contains, share / std::max<std::size_t>(devices_.size(), 1)});
+    if (batch_engine_) crews_.front() = cpu_crew(*batch_engine_, options(), 1);
   }
   if (threads_ > 0) runs_.push_back(new_run(job.shard, job.simd.name, threads_));
   for (const DeviceInfo& device : devices_) {
@@ -67,18 +71,34 @@ Workforce::Workforce(const Job& job, core::EngineKind kind, const core::Engine& 
   }
 }
 
-void Workforce::reserve_memory(const core::Engine& engine) {
+/// Returns what the devices leave for the CPU.
+MemoryAllowance Workforce::reserve_memory() {
   MemoryAllowance allowance = memory_allowance("/", job_.processes_on_node);
   if (job_.gpus) {
     const int n = job_.board.size();
     // The auditor is one more worker on the CPU.
-    std::uint64_t bytes = engine.worker_bytes() + devices_.size() * gpu::host_bytes(n);
+    std::uint64_t bytes = engine_.worker_bytes() + devices_.size() * gpu::host_bytes(n);
     bytes += lend_host_memory(devices_, n,
                               allowance.bytes - std::min(allowance.bytes, memory_bytes_ + bytes));
     memory_bytes_ += bytes;
     allowance = set_aside(bytes, allowance);
   }
-  require_memory(threads_, std::bind_front(&core::Engine::team_bytes, &engine), allowance);
+  require_memory(threads_, std::bind_front(&core::Engine::team_bytes, &engine_), allowance);
+  return allowance;
+}
+
+void Workforce::share_batches(const MemoryAllowance& allowance) {
+  // A shard's units are scattered, and have little in common.
+  if (threads_ == 0 || (job_.shard.modulus > 1 && !job_.join)) return;
+  const std::size_t team_bytes = engine_.team_bytes(threads_);
+  const std::uint64_t promised = memory_needed(threads_, team_bytes);
+  core::BatchLimits limits{
+      .threads = {threads_, run_on_threads},
+      .free_bytes = [=, threads = threads_] { return spare_memory(threads, promised, allowance); }};
+  if (!job_.checkpoint.empty() || job_.leader_has_checkpoint) limits.seconds = kLongestBatchSeconds;
+  batch_engine_ = engine_.in_batches(options(), limits);
+  if (!batch_engine_) return;
+  memory_bytes_ += batch_engine_->worker_bytes() - team_bytes;
 }
 
 Crews Workforce::hire(const core::Engine& engine, const gpu::Workload& workload) {
@@ -91,7 +111,7 @@ Crews Workforce::hire(const core::Engine& engine, const gpu::Workload& workload)
         start_thread([&] { return gpu::open_device(device, engine, workload, job_.stop); }));
   }
   Crews crews;
-  if (threads_ > 0) crews.push_back(cpu_crew(engine, {job_.simd}, threads_));
+  if (threads_ > 0) crews.push_back(cpu_crew(engine, options(), threads_));
   for (std::size_t device = 0; device < wanted.size(); ++device) {
     const auto skip_or_throw = [&](const std::exception& unfit) {
       const bool is_last_hope = devices_.empty() && device + 1 == wanted.size();

@@ -9,6 +9,7 @@
 
 #include "parallel/gpu/choice.hpp"
 #include "parallel/job.hpp"
+#include "parallel/machine/machine.hpp"
 
 namespace nqueens::parallel {
 
@@ -26,6 +27,14 @@ class Workforce {
   const Crews& crews() const { return crews_; }
   int threads() const { return threads_; }
 
+  /// Null unless the CPU's threads share their batches, as one worker. See Engine::in_batches.
+  const core::Engine* batch_engine() const { return batch_engine_.get(); }
+
+  /// The engine whose order suits these crews. A device does best with neighbours by number.
+  const core::Engine& order() const {
+    return batch_engine_ && !job_.gpus ? *batch_engine_ : engine_;
+  }
+
   /// An upper bound on the host's memory.
   std::uint64_t memory_bytes() const { return memory_bytes_; }
 
@@ -38,14 +47,19 @@ class Workforce {
       std::span<const FinishedUnit> units,
       const std::function<void(std::span<const FinishedUnit> own, const RunInfo& run)>& take) const;
 
-  /// Crews like these, for any engine of the same kind. Of "every GPU", one that turns out unable
-  /// to run the kernel is dropped, with a warning, as long as another is left.
+  /// Crews like these, for any engine of the same kind, with a worker for each thread. Of "every
+  /// GPU", one that turns out unable to run the kernel is dropped, with a warning, as long as
+  /// another is left.
   Crews hire(const core::Engine& engine, const gpu::Workload& workload);
 
  private:
-  void reserve_memory(const core::Engine& engine);
+  MemoryAllowance reserve_memory();
+  void share_batches(const MemoryAllowance& allowance);
+  core::WorkerOptions options() const { return {.simd = job_.simd, .join = job_.join}; }
 
   const Job& job_;
+  const core::Engine& engine_;
+  std::unique_ptr<core::Engine> batch_engine_;
   int threads_;
   std::vector<gpu::Listing> devices_;
   Crews crews_;

@@ -45,6 +45,7 @@ parallel::Job read_job_but_board(const Arguments& arguments) {
   return {.board = core::Board(0),
           .engine = read_engine(arguments),
           .simd = read_simd(arguments),
+          .join = read_join(arguments),
           .threads = threads_to_use(arguments),
           .shard = shard ? read_shard(*shard) : parallel::Shard{},
           .is_shard_named = shard.has_value(),

@@ -132,7 +132,7 @@ std::optional<std::vector<int>> read_gpus(const Arguments& arguments) {
 std::optional<core::Turn> read_turn(const Arguments& arguments) {
   const std::optional<std::string> name = arguments.value(kSymmetric);
   if (!name) return std::nullopt;
-  arguments.refuse_together(kSymmetric, {kUnique, kEngine, kGpu});
+  arguments.refuse_together(kSymmetric, {kUnique, kEngine, kGpu, kJoin});
   for (const core::Turn turn : {core::Turn::kHalf, core::Turn::kQuarter}) {
     if (*name == core::turn_name(turn)) return turn;
   }
@@ -145,6 +145,16 @@ std::optional<core::EngineKind> read_engine(const Arguments& arguments) {
   const std::optional<std::string> name = arguments.value(kEngine);
   if (!name) return std::nullopt;
   return core::engine_named(*name);
+}
+
+std::optional<core::Join> read_join(const Arguments& arguments) {
+  const std::optional<std::string> name = arguments.value(kJoin);
+  if (!name) return std::nullopt;
+  if (*name == "dense") return core::Join::kDense;
+  if (*name == "sparse") return core::Join::kSparse;
+  if (*name == "pairs") return core::Join::kPairs;
+  throw std::invalid_argument(
+      fmt::format("--join takes dense, sparse or pairs, not {}", quote(*name)));
 }
 
 core::Simd read_simd(const Arguments& arguments) {

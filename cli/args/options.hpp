@@ -28,6 +28,8 @@ inline constexpr Option kSymmetric{"--symmetric", "TURN",
 inline constexpr Option kEngine{"--engine", "NAME",
                                 "split, tightest, bitboard or reference (default: the fastest)"};
 inline constexpr Option kSimd{"--simd", "NAME", "An instruction set that 'nqueens info' lists"};
+inline constexpr Option kJoin{
+    "--join", "NAME", "How the CPU fills tables: dense, sparse or pairs (default: the fastest)"};
 inline constexpr Option kThreads{"--threads", "N", "Default: the CPUs this process may use", "-t"};
 inline constexpr Option kGpu{.name = "--gpu",
                              .value = "0,2",
@@ -65,5 +67,8 @@ std::optional<core::EngineKind> read_engine(const Arguments& arguments);
 
 /// The CPU's best if the option was not given.
 core::Simd read_simd(const Arguments& arguments);
+
+/// Empty if the option was not given.
+std::optional<core::Join> read_join(const Arguments& arguments);
 
 }  // namespace nqueens::cli

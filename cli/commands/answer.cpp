@@ -40,7 +40,8 @@ std::string as_json(const Arguments& arguments, const parallel::Job& job, const 
   if (work.vectors != 0) json["vectors"] = work.vectors;
   if (work.pairs != 0) json["pairs"] = work.pairs;
   if (work.tables != core::TablesFilled{}) {
-    json["tables"] = {{"dense", work.tables.dense}, {"sparse", work.tables.sparse}};
+    json["tables"] = {
+        {"dense", work.tables.dense}, {"sparse", work.tables.sparse}, {"pairs", work.tables.pairs}};
   }
   if (job.gpus) {
     json["devices"] = result.devices;

@@ -101,8 +101,8 @@ Command resume_command() {
   return {
       .name = "resume",
       .summary = "Go on with the count that a checkpoint records",
-      .options = {kFile, kThreads, kGpu, kEngine, kSimd, kJson, kProgress, kNoProgress, kUnique,
-                  kShard},
+      .options = {kFile, kThreads, kGpu, kEngine, kSimd, kJoin, kJson, kProgress, kNoProgress,
+                  kUnique, kShard},
       .examples = kExamples,
       .run = [](const Arguments& arguments) { return resume_with(parallel::count, arguments); }};
 }

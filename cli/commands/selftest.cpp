@@ -66,6 +66,24 @@ bool passes(core::EngineKind engine, core::Simd simd, int threads) {
   return !wrong;
 }
 
+/// The split engine takes the pair join only on boards that are too large to check here.
+bool pair_join_passes(core::Simd simd, int threads) {
+  const int largest = largest_board(core::EngineKind::kSplit);
+  std::optional<std::string> wrong;
+  for (int n = 0; n <= largest && !wrong; ++n) {
+    const parallel::Job job{
+        .board = core::Board(n), .simd = simd, .join = core::Join::kPairs, .threads = threads};
+    try {
+      wrong = compare(n, "", parallel::count(job).sum);
+    } catch (const std::runtime_error& failure) {
+      wrong = failure.what();
+    }
+  }
+  print(fmt::format("{:<10} {:<14} n = 0..{}  {}\n", "pair join", simd.name, largest,
+                    wrong ? fmt::format("FAILED: {}", *wrong) : "ok"));
+  return !wrong;
+}
+
 bool device_passes(const DeviceInfo& device) {
   const BoardCounter count = [&](const core::Board& board) {
     return parallel::count({.board = board, .threads = 0, .gpus = std::vector{device.number}}).sum;
@@ -96,6 +114,9 @@ int selftest(const Arguments& arguments) {
       if (threads == 0 || (engine == core::EngineKind::kReference && !simd.is_scalar())) continue;
       all_pass &= passes(engine, simd, threads);
     }
+  }
+  for (const core::Simd simd : core::available_simd()) {
+    if (threads != 0) all_pass &= pair_join_passes(simd, threads);
   }
   if (!all_pass) throw std::runtime_error("the self-test failed; do not trust this build's counts");
   print("All checks passed.\n");

@@ -100,7 +100,10 @@ std::size_t SplitEngine::team_bytes(int workers) const {
 }
 
 Team SplitEngine::team(const WorkerOptions& options, int workers) const {
-  return [this, commons = std::make_shared<Commons>(board_, options.simd, workers)] {
+  Overrides overrides;
+  if (options.join == Join::kDense) overrides.join = JoinKind::kDense;
+  if (options.join == Join::kSparse) overrides.join = JoinKind::kSparse;
+  return [this, commons = std::make_shared<Commons>(board_, options.simd, workers, overrides)] {
     return std::make_unique<FastWorker>(*this, commons);
   };
 }

@@ -32,12 +32,21 @@ class SplitEngine : public Engine {
   std::unique_ptr<Worker> worker(const WorkerOptions& options) const override;
   std::size_t team_bytes(int workers) const override;
   Team team(const WorkerOptions& options, int workers) const override;
+  /// Only its workers use the pair join. It is defined with them, in pairs/batch_engine.cpp.
+  std::unique_ptr<Engine> in_batches(const WorkerOptions& options,
+                                     const BatchLimits& limits) const override;
   std::unique_ptr<Worker> checker() const override;
 
   const Board& board() const { return board_; }
 
   /// In the order of their units.
   const std::vector<Family>& families() const { return units_->families(); }
+
+  // These two take a family's number.
+  UnitId first_unit_of(std::size_t family) const { return first_units_[family]; }
+  std::vector<Group> groups_of(std::size_t family) const {
+    return units_->groups(families()[family]);
+  }
 
   /// Makes the tile of a unit. Consecutive calls within one family share a ColumnSets object, by
   /// which a TileCounter knows that it can keep its layouts.

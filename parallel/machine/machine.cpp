@@ -104,6 +104,20 @@ MemoryAllowance memory_allowance(const std::filesystem::path& root, int processe
   return allowance;
 }
 
+std::uint64_t spare_memory(int threads, std::uint64_t promised, const MemoryAllowance& allowance,
+                           const std::filesystem::path& root) {
+  const auto share = [&](std::uint64_t bytes, std::uint64_t cpus) {
+    return (bytes - std::min(bytes, promised)) / 2 / cpus * std::min<std::uint64_t>(threads, cpus);
+  };
+  std::uint64_t spare = share(allowance.bytes, cpu_allowance(root).threads);
+  std::ifstream meminfo(root / "proc/meminfo");
+  for (std::string word; meminfo >> word;) {
+    if (std::uint64_t kilobytes = 0; word == "MemAvailable:" && meminfo >> kilobytes)
+      spare = std::min(spare, share(kilobytes << 10, std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L)));
+  }
+  return spare;
+}
+
 std::uint64_t memory_needed(int threads, std::uint64_t team_bytes) {
   return kProcessBytes + threads * kThreadBytes + team_bytes;
 }

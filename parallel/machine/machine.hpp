@@ -37,6 +37,12 @@ std::vector<int> share_cpus(const std::vector<std::vector<int>>& cpus,
 /// two are split equally among this many processes.
 MemoryAllowance memory_allowance(const std::filesystem::path& root = "/", int processes = 1);
 
+/// The memory that these threads can take for a while without pressing on anyone, if they have
+/// already been promised `promised` of the allowance. It is half of what is free now, or less if
+/// they are only some of the CPUs: other counts may be starting on the rest.
+std::uint64_t spare_memory(int threads, std::uint64_t promised, const MemoryAllowance& allowance,
+                           const std::filesystem::path& root = "/");
+
 /// The memory that the workers of some number of threads may need together.
 using TeamBytes = std::function<std::uint64_t(int threads)>;
 

@@ -18,7 +18,7 @@ enum class Tag {
   kDismiss,  ///< There are no more jobs.
 
   // To the leader.
-  kAsk,      ///< The three numbers of a Request.
+  kAsk,      ///< The four numbers of a Request.
   kLines,    ///< Checkpoint lines, all of one run.
   kWarning,  ///< For the user.
 

@@ -21,7 +21,7 @@ class Uplink final : public UnitSource {
     const std::lock_guard lock(mutex_);
     channel_.send(kLeader, Tag::kAsk,
                   std::to_string(request.workers) + ' ' + std::to_string(request.batch) + ' ' +
-                      std::to_string(request.longest));
+                      std::to_string(request.longest) + ' ' + std::to_string(request.shortest));
     std::istringstream lines(channel_.receive().text);
     std::vector<Stretch> stretches;
     for (std::string line; std::getline(lines, line);) {
@@ -49,16 +49,20 @@ Job read_job(const std::string& order, const NodeShare& node, const gpu::CardsOn
              Uplink& leader) {
   std::istringstream fields(order);
   std::string header, simd, shard, devices;
-  int threads = 0;
-  std::getline(std::getline(fields, header), simd) >> shard >> threads >> devices;
+  int join = 0, threads = 0;
+  bool has_checkpoint = false;
+  std::getline(std::getline(fields, header), simd) >> shard >> join >> has_checkpoint >> threads >>
+      devices;
   Job job{.board = read_identity(order).board,
           .simd = simd.empty() ? core::best_simd() : core::simd_named(simd),
+          .join = join < 0 ? std::nullopt : std::optional(static_cast<core::Join>(join)),
           .threads = threads < 0 ? node.threads : threads,
           .shard = parse_shard(shard).value(),
           .on_warning = [&leader](const std::string& text) { leader.send(Tag::kWarning, text); },
           .processes_on_node = node.ranks,
           .rank_on_node = node.rank,
-          .cards_on_node = cards};
+          .cards_on_node = cards,
+          .leader_has_checkpoint = has_checkpoint};
   if (!devices.empty()) job.gpus = std::vector<int>(std::istream_iterator<int>(fields), {});
   return job;
 }

@@ -1,3 +1,4 @@
+#include <array>
 #include <chrono>
 #include <future>
 #include <set>
@@ -17,10 +18,12 @@ std::string spaced(std::span<const int> numbers) {
   return text;
 }
 
-/// What follower.cpp reads. Threads of -1 leave the number to each node.
+/// What follower.cpp reads. A join or threads of -1 leave the choice to each node.
 std::string write_order(const Identity& identity, const Job& job, const NodeChoices& choices) {
-  std::string order = LineFormat(identity).header() + choices.simd.value_or("") + '\n' +
-                      job.shard.name() + ' ' + std::to_string(choices.threads.value_or(-1));
+  std::string order =
+      LineFormat(identity).header() + choices.simd.value_or("") + '\n' + job.shard.name() +
+      spaced(std::array{job.join ? static_cast<int>(*job.join) : -1, job.checkpoint.empty() ? 0 : 1,
+                        choices.threads.value_or(-1)});
   return job.gpus ? order + " devices" + spaced(*job.gpus) : order;
 }
 
@@ -126,7 +129,8 @@ class Leader::Count {
 
   std::string stretches_for(const std::string& question) {
     Request request;
-    std::istringstream(question) >> request.workers >> request.batch >> request.longest;
+    std::istringstream(question) >> request.workers >> request.batch >> request.longest >>
+        request.shortest;
     std::string text;
     for (const Stretch& stretch : run_.queue().take(request)) {
       for (const core::UnitId unit : stretch) text += std::to_string(unit) + ' ';

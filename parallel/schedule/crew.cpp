@@ -14,6 +14,7 @@ class CpuCrew final : public Crew {
   bool is_device() const override { return false; }
   int workers() const override { return threads_; }
   core::UnitId longest_stretch() const override { return engine_.longest_stretch(); }
+  core::UnitId shortest_stretch() const override { return engine_.shortest_stretch(); }
   std::unique_ptr<core::Worker> worker() override { return team_(); }
 
  private:

@@ -42,6 +42,9 @@ class Crew {
   /// Of a device: for how long it has had a launch to run.
   virtual double busy_seconds() const { return 0; }
 
+  /// As Engine::shortest_stretch.
+  virtual core::UnitId shortest_stretch() const { return 1; }
+
   /// Any number of threads may call it at once.
   virtual std::unique_ptr<core::Worker> worker() = 0;
 };

@@ -52,9 +52,8 @@ bool Dealer::draw(Seat seat, std::size_t most) {
   const std::lock_guard lock(stock.mutex);
   if (stock.stretches.empty() && !is_source_empty_) {
     const Crew& crew = *crews_[seat.crew];
-    for (Stretch& stretch : source_.take({crew.workers(), most, crew.longest_stretch()})) {
-      stock.stretches.push_back(std::move(stretch));
-    }
+    const Request request{crew.workers(), most, crew.longest_stretch(), crew.shortest_stretch()};
+    for (Stretch& stretch : source_.take(request)) stock.stretches.push_back(std::move(stretch));
     if (stock.stretches.empty()) is_source_empty_ = true;
   }
   return take_from_stock(stock, hands_[seat.worker]);

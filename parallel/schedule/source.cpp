@@ -41,14 +41,14 @@ std::vector<Stretch> UnitQueue::take(const Request& request) {
   const std::lock_guard lock(mutex_);
   std::vector<Stretch> stretches;
   while (std::ssize(stretches) < count) {
-    Stretch stretch = next_stretch(std::max(longest, request.batch));
+    Stretch stretch = next_stretch(request.shortest, std::max(longest, request.batch));
     if (stretch.empty()) break;
     stretches.push_back(std::move(stretch));
   }
   return stretches;
 }
 
-Stretch UnitQueue::next_stretch(UnitId longest) {
+Stretch UnitQueue::next_stretch(UnitId shortest, UnitId longest) {
   Stretch stretch;
   std::size_t in_whole_families = 0;
   UnitId start_of_family = position_;
@@ -65,7 +65,7 @@ Stretch UnitQueue::next_stretch(UnitId longest) {
         in_whole_families = stretch.size();
         start_of_family = position_;
       }
-      if (room < 0 || stretch.size() == longest) {
+      if ((room < 0 && stretch.size() >= shortest) || stretch.size() == longest) {
         if (in_whole_families == 0) break;
         stretch.resize(in_whole_families);
         position_ = start_of_family;

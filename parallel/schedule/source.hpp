@@ -19,8 +19,9 @@ using Stretch = std::vector<core::UnitId>;
 /// What a source needs to know of the crew that asks it for units.
 struct Request {
   int workers = 1;
-  core::UnitId batch = 1;    ///< The units that one of them counts at once.
-  core::UnitId longest = 1;  ///< As Crew::longest_stretch.
+  core::UnitId batch = 1;     ///< The units that one of them counts at once.
+  core::UnitId longest = 1;   ///< As Crew::longest_stretch.
+  core::UnitId shortest = 1;  ///< As Crew::shortest_stretch.
 };
 
 /// Any number of threads may call it at once.
@@ -53,7 +54,7 @@ class UnitQueue : public UnitSource {
   void refill(Selection wanted);
 
  private:
-  Stretch next_stretch(core::UnitId longest);
+  Stretch next_stretch(core::UnitId shortest, core::UnitId longest);
 
   const core::Engine& engine_;
   const bool serves_cluster_;

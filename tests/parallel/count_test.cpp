@@ -41,6 +41,19 @@ TEST_P(Threads, ShareTheSplitsListsOnOddEvenAndBlockedBoards) {
   }
 }
 
+TEST_P(Threads, CountWithWhicheverJoinIsForced) {
+  const auto tables_by = [&](core::Join join) {
+    const JobResult result = count({.board = core::Board(14), .join = join, .threads = GetParam()});
+    EXPECT_EQ(result.sum, 365'596);
+    return result.effort.work.tables;
+  };
+  EXPECT_EQ(tables_by(core::Join::kDense).sparse, 0U);
+  EXPECT_EQ(tables_by(core::Join::kSparse).dense, 0U);
+  const core::TablesFilled by_pairs = tables_by(core::Join::kPairs);
+  EXPECT_GT(by_pairs.pairs, 0U);
+  EXPECT_EQ(by_pairs.dense + by_pairs.sparse, 0U);
+}
+
 TEST(SimdCheck, CatchesAnInstructionSetThatMiscountsOneUnit) {
   const core::Simd faulty{"faulty", 0};
   const FakeEngine engine(

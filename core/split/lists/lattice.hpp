@@ -114,6 +114,7 @@ class SetIndex {
   std::span<const Mask> sets() const { return sets_; }
   int size() const { return static_cast<int>(sets_.size()); }
   int number_of(Mask set) const { return numbers_[set]; }
+  const std::int16_t* numbers() const { return numbers_.data(); }  ///< By set.
   Mask columns_that_extend(Mask columns) const { return extensions_[columns]; }
 
  private:

@@ -51,7 +51,7 @@ class ColourView {
 
   /// The row set that stands for all those with the same table. On an open board, moving all the
   /// rows by the same amount changes no count.
-  RowSet canonical(RowSet row_set) const { return is_open_ ? slid_to_top(row_set) : row_set; }
+  RowSet canonical(RowSet row_set) const { return is_open_ ? row_set.slid_to_top() : row_set; }
 
   /// False if the moment bound rules out every cell.
   bool has_room_for(RowSet row_set) const {
@@ -86,11 +86,6 @@ class ColourView {
       if (may_take_row && (usable[parity] & ~open) != 0) return board;
     }
     return Board(board.size());
-  }
-
-  static RowSet slid_to_top(RowSet row_set) {
-    const int gap = row_set.rows == 0 ? 0 : first_line(row_set.rows);
-    return {row_set.rows >> gap, (row_set.parity + gap) % 2};
   }
 
   std::array<Mask, 2> flips_;

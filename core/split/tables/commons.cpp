@@ -7,20 +7,6 @@
 #include <climits>
 
 namespace nqueens::core::split {
-namespace {
-
-/// Cuts the items into as few parts as hold at most `most` each, of about equal sizes.
-template <class Item>
-std::vector<std::span<const Item>> parts_of(std::span<const Item> items, std::size_t most) {
-  std::vector<std::span<const Item>> parts(divide_up(items.size(), most));
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    const std::size_t first = i * items.size() / parts.size();
-    parts[i] = items.subspan(first, (i + 1) * items.size() / parts.size() - first);
-  }
-  return parts;
-}
-
-}  // namespace
 
 ColourPlan::ColourPlan(const Board& board, const ColumnSets& columns, int colour,
                        const Overrides& overrides, ListStore& list_store, const Pulse& pulse)

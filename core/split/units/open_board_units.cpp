@@ -11,6 +11,7 @@
 // than the rows' are left out, and those of a lower class count twice.
 #include <algorithm>
 #include <cstdint>
+#include <numeric>
 #include <span>
 #include <tuple>
 #include <vector>
@@ -125,6 +126,18 @@ class OpenBoardUnits : public UnitList {
     return [this, chains = chains_of(family.odd_rows)](UnitId place) {
       return steps_of(chains[place]);
     };
+  }
+
+  std::vector<Group> groups(const Family& family) const override {
+    constexpr std::size_t kMostChains = 128;
+    const std::vector<Chain> chains = chains_of(family.odd_rows);
+    Group places(chains.size());
+    std::iota(places.begin(), places.end(), 0);
+    std::ranges::sort(places, {}, [&](std::size_t place) { return chains[place].start.even; });
+    std::vector<Group> groups;
+    for (const auto some : parts_of<std::uint16_t>(places, kMostChains))
+      groups.emplace_back(some.begin(), some.end());
+    return groups;
   }
 
  private:

@@ -49,6 +49,13 @@ struct RowSet {
 
   /// What is left for the other colour.
   RowSet complement(int n) const { return {~rows & all_lines(n), 1 - parity}; }
+
+  /// The same pattern of rows on the same colour, moved up as far as it goes.
+  RowSet slid_to_top() const {
+    const int gap = rows == 0 ? 0 : first_line(rows);
+    return {rows >> gap, (parity + gap) % 2};
+  }
+
   bool operator==(const RowSet&) const = default;
 };
 

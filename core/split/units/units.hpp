@@ -27,6 +27,9 @@ struct Family {
   double column_sets;  ///< How many each unit has, roughly.
 };
 
+/// Some chains of one class of the open board, as their places in each of the class's families.
+using Group = std::vector<std::uint16_t>;
+
 class UnitList {
  public:
   virtual ~UnitList() = default;
@@ -37,6 +40,11 @@ class UnitList {
   /// Gives the steps of the unit at a place in the family. It must not outlive the list.
   using StepsAt = std::function<std::vector<Tile::Step>(UnitId place)>;
   virtual StepsAt steps(const Family& family) const = 0;
+
+  /// The chains of the family's class, in ascending order of the even rows that they start with,
+  /// and cut into groups of at most 128. Chains that are near in that order stay alike at every
+  /// step. Only the open board has groups.
+  virtual std::vector<Group> groups(const Family& /*family*/) const { return {}; }
 
  protected:
   /// Adds `whole`, which has this many odd halves. If they are too many, it is cut into parts, a

@@ -49,6 +49,20 @@ TEST(Count, Json) {
   EXPECT_FALSE(contains(shard, "solutions"));
 }
 
+TEST(Count, TakesTheJoinThatIsNamed) {
+  const auto tables = [](const char* join) {
+    const std::string line = output_of({"12", "--join", join, "--json"});
+    EXPECT_TRUE(contains(line, R"("solutions":"14200","constrained":false,"engine":"split")"));
+    return line.substr(line.find(R"("tables")"));
+  };
+  EXPECT_TRUE(contains(tables("dense"), R"("sparse":0,"pairs":0})"));
+  EXPECT_TRUE(contains(tables("sparse"), R"({"dense":0,)"));
+  EXPECT_TRUE(contains(tables("pairs"), R"({"dense":0,"sparse":0,)"));
+  EXPECT_EQ(output_of({"0..6", "--join", "pairs"}), output_of({"0..6"}));
+  EXPECT_EQ(output_of({"14", "--join", "pairs", "--shard", "1/3"}),
+            output_of({"14", "--engine", "split", "--shard", "1/3"}));
+}
+
 TEST(Count, Unique) {
   EXPECT_EQ(output_of({"0..5", "--unique"}), "0 1\n1 1\n2 0\n3 0\n4 1\n5 2\n");
   EXPECT_TRUE(
@@ -67,6 +81,10 @@ TEST(Count, RefusesBadInput) {
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
       {{"-1"}, "-1"},
       {{"33"}, "33"},
+      {{"12", "--join", "pair"}, "dense, sparse or pairs"},
+      {{"12", "--join", "dense", "--engine", "bitboard"}, "only for the split engine"},
+      {{"12", "--join", "pairs", "--queen", "1,1"}, "no fixed queen"},
+      {{"12", "--join", "pairs", "--symmetric", "half"}, "--join"},
       {{"abc"}, "abc"},
       {{"8.5"}, "8.5"},
       {{"12..8"}, "backwards"},

@@ -18,6 +18,7 @@ TEST(Selftest, PassesOnEveryEngineAndInstructionSet) {
   for (const core::Simd simd : core::available_simd()) {
     EXPECT_NE(report.find(simd.name), std::string::npos);
   }
+  EXPECT_NE(report.find("pair join"), std::string::npos);
   EXPECT_TRUE(report.ends_with("ok\nAll checks passed.\n")) << report;
 }
 

@@ -43,6 +43,21 @@ TEST_F(Cgroups, NoneMeansNoLimit) {
   EXPECT_GE(cpu_allowance(root.path()).threads, 1);
 }
 
+TEST_F(Cgroups, SpareMemoryIsHalfOfWhatIsFreeAndOnlyTheThreadsShareOfThat) {
+  constexpr int kEveryCpu = 10'000;
+  const auto spare = [&](int threads, std::uint64_t allowed) {
+    const MemoryAllowance allowance{allowed * kMegabyte, ""};
+    return static_cast<double>(spare_memory(threads, 1000 * kMegabyte, allowance, root.path())) /
+           kMegabyte;
+  };
+  EXPECT_NEAR(spare(kEveryCpu, 9000), 4000, 1);
+  EXPECT_NEAR(spare(1, 9000), 4000.0 / cpu_allowance(root.path()).threads, 1);
+  EXPECT_EQ(spare(kEveryCpu, 900), 0);
+  put("proc/meminfo", "MemTotal: 9216000 kB\nMemFree: 1 kB\nMemAvailable: 3072000 kB");
+  EXPECT_NEAR(spare(kEveryCpu, 9000), 1000, 1);
+  EXPECT_NEAR(spare(kEveryCpu, 2000), 500, 1);
+}
+
 TEST_F(Cgroups, Version2TakesTheTightestAncestor) {
   mount_version_2("/jobs/one");
   put("sys/fs/cgroup/jobs/one/cpu.max", "max 100000");

@@ -56,6 +56,12 @@ TEST(UnitQueue, GivesTheWantedUnitsInOrderInStretchesThatShrinkToOne) {
   EXPECT_EQ(stretches.back().size(), 1);
 }
 
+TEST(UnitQueue, GivesAWorkerThatHasManyThreadsEnoughForThemAll) {
+  const test::FakeEngine engine = engine_of(2000);
+  EXPECT_LT(first_length(engine, 64, 8, {.batch = 1000}), 10);
+  EXPECT_EQ(first_length(engine, 64, 8, {.batch = 1000, .shortest = 500}), 500);
+}
+
 TEST(UnitQueue, GivesAMachineOfAClusterOnlyAFewUnitsOrOneBatch) {
   test::FakeEngine engine = engine_of(2000);
   EXPECT_EQ(first_length(engine, 1, 2), 16);  // The other may have a hundred threads.

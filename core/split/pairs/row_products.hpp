@@ -1,0 +1,31 @@
+// Multiplies rows of interleaved tables (batch_tables.hpp), in vectors.
+//
+// Sums of 32 bits take half the work of wider ones. Counts are mostly small, so the sums are kept
+// that narrow for as many products as the greatest counts allow.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/simd.hpp"
+#include "core/split/lists/targets.hpp"
+
+namespace nqueens::core::split {
+
+/// A cell of each colour: its counts by place, and then by chain.
+struct Rows {
+  const Cell* first;
+  const Cell* second;
+};
+
+inline void prefetch_row(const Cell* row, std::size_t length) {
+  for (std::size_t i = 0; i < length; i += 64 / sizeof(Cell)) __builtin_prefetch(row + i);
+}
+
+/// The sums of products by the first colour's place, then by the second's, then by chain. No
+/// product may exceed `greatest`.
+std::vector<std::uint64_t> multiply_rows(Simd simd, std::span<const Rows> rows, std::size_t chains,
+                                         std::uint32_t greatest);
+
+}  // namespace nqueens::core::split
