@@ -9,6 +9,7 @@
 #include <cmath>
 #include <cstdio>
 #include <ctime>
+#include <functional>
 #include <optional>
 
 #include "bench/gpu/sample.hpp"
@@ -71,17 +72,14 @@ struct Piece {
   bool is_whole = true;
 };
 
-/// Seconds for all of a k, summed over some samples.
-struct Times {
-  std::array<double, 2> joins{};
-  double multiplying = 0;
-  double clearing = 0;
-  double wall = 0;
-  double host = 0;
-  int samples = 0;
-  std::size_t steps = 0;  // that were counted
+/// What one piece says of all of its k, in seconds.
+struct Sample {
+  gpu::Profile card;
+  double wall;
+  double host;
+  std::size_t steps;  ///< That were counted.
 
-  double card() const { return joins[0] + joins[1] + multiplying + clearing; }
+  double on_card() const { return card.launches() + card.clearing; }
 };
 
 /// The rows of one n and k.
@@ -117,18 +115,25 @@ class Trial {
   void print_row(const char* name, Settings settings, double seconds, const Deadline& all) {
     settings.is_timed = true;
     check_.require(n(), k_, settings, all);
-    const Times times = sample(settings, Deadline(std::min(seconds, all.left())));
+    const std::vector<Sample> samples = sample(settings, Deadline(std::min(seconds, all.left())));
     std::printf("| %d | %d | %s | %s | %s |", n(), k_, name, words_for(0, settings).c_str(),
                 words_for(1, settings).c_str());
-    if (times.samples == 0) {
+    const auto mean = [&](const auto& figure) {
+      double sum = 0;
+      for (const Sample& sample : samples) sum += std::invoke(figure, sample);
+      return sum / samples.size();
+    };
+    if (samples.empty()) {
       std::printf(" no step ended in %.2g s | | | | | | | |\n", seconds);
     } else {
-      for (const double sum : {times.card(), times.joins[0], times.joins[1], times.multiplying,
-                               times.clearing, times.host}) {
-        std::printf(" %.3g |", sum / times.samples);
-      }
-      std::printf(" %.0f%% | %zu |\n", 100 * times.card() / times.wall, times.steps);
-      fastest_ = std::min(fastest_, times.card() / times.samples);
+      const double on_card = mean(&Sample::on_card);
+      std::printf(" %.3g | %.3g | %.3g | %.3g | %.3g | %.3g | %.0f%% | %.0f |\n", on_card,
+                  mean([](const Sample& some) { return some.card.joins[0]; }),
+                  mean([](const Sample& some) { return some.card.joins[1]; }),
+                  mean([](const Sample& some) { return some.card.multiplying; }),
+                  mean([](const Sample& some) { return some.card.clearing; }), mean(&Sample::host),
+                  100 * on_card / mean(&Sample::wall), mean(&Sample::steps) * samples.size());
+      fastest_ = std::min(fastest_, on_card);
     }
     std::fflush(stdout);
   }
@@ -146,50 +151,60 @@ class Trial {
            (variant.register_cap == 0 ? "" : ", cap " + std::to_string(variant.register_cap));
   }
 
-  Times sample(const Settings& settings, const Deadline& deadline) {
-    Times times;
+  std::vector<Sample> sample(const Settings& settings, const Deadline& deadline) {
+    std::vector<Sample> samples;
     try {
       std::size_t steps = 1;
       for (const Batch batch = sampler_.at(kDraws[0]);; steps *= 4) {
         const Piece piece(batch, steps);
-        Times first;
-        const double seconds = add(piece, settings, deadline, first);
-        times = first;
-        if (piece.is_whole || 16 * seconds > deadline.left()) break;
+        const parallel::Stopwatch stopwatch;
+        add(piece, settings, deadline, samples);
+        samples = {samples.back()};
+        if (piece.is_whole || 8 * stopwatch.seconds() > deadline.left()) break;
       }
       for (const double draw : std::span(kDraws).subspan(1)) {
-        add({sampler_.at(draw), steps}, settings, deadline, times);
+        add({sampler_.at(draw), steps}, settings, deadline, samples);
       }
     } catch (const TimeIsUp&) {
       // The samples that ended stand.
     }
-    return times;
+    return samples;
   }
 
-  /// Returns how long the second count took.
-  double add(const Piece& piece, const Settings& settings, const Deadline& deadline, Times& times) {
-    const double cold = thread_seconds();
-    const std::vector<core::Count> counts = counter_.count(piece.tiles, settings, deadline);
-    const double warm = thread_seconds();
+  /// If there is no other sample, the first count stands until the second has ended. What the host
+  /// spends on it alone is spent once in each family.
+  void add(const Piece& piece, const Settings& settings, const Deadline& deadline,
+           std::vector<Sample>& samples) {
+    const double families = piece.share * sampler_.families();
+    const auto [cold, counts] = count(piece, settings, deadline);
+    const bool stands_in = samples.empty();
+    if (stands_in) {
+      const double host = cold.host * families;
+      samples.push_back({cold.card, cold.on_card() + host, host, cold.steps});
+    }
+    auto [warm, again] = count(piece, settings, deadline);
+    if (again != counts) throw gpu::Miscount("one piece gave two different counts");
+    const double preparing = std::max(cold.host - warm.host, 0.0) * families;
+    warm.wall += preparing;
+    warm.host += preparing;
+    if (stands_in) samples.clear();
+    samples.push_back(warm);
+  }
+
+  std::pair<Sample, std::vector<core::Count>> count(const Piece& piece, const Settings& settings,
+                                                    const Deadline& deadline) {
     const gpu::Profile before = counter_.profile();
+    const double host = thread_seconds();
     const parallel::Stopwatch stopwatch;
-    if (counter_.count(piece.tiles, settings, deadline) != counts) {
-      throw gpu::Miscount("one piece gave two different counts");
-    }
-    const double seconds = stopwatch.seconds();
-    const double host = thread_seconds() - warm;
-    const double preparing = std::max(warm - cold - host, 0.0) * sampler_.families();
+    const std::vector<core::Count> counts = counter_.count(piece.tiles, settings, deadline);
     const gpu::Profile& after = counter_.profile();
-    for (const int colour : {0, 1}) {
-      times.joins[colour] += (after.joins[colour] - before.joins[colour]) / piece.share;
-    }
-    times.multiplying += (after.multiplying - before.multiplying) / piece.share;
-    times.clearing += (after.clearing - before.clearing) / piece.share;
-    times.wall += seconds / piece.share + preparing;
-    times.host += host / piece.share + preparing;
-    times.steps += piece.steps;
-    ++times.samples;
-    return seconds;
+    const auto scaled = [&](double seconds) { return seconds / piece.share; };
+    const gpu::Profile card{
+        {scaled(after.joins[0] - before.joins[0]), scaled(after.joins[1] - before.joins[1])},
+        scaled(after.multiplying - before.multiplying),
+        scaled(after.clearing - before.clearing)};
+    return {{card, scaled(stopwatch.seconds()), scaled(thread_seconds() - host), piece.steps},
+            counts};
   }
 
   gpu::Card& card_;
@@ -219,12 +234,14 @@ void describe(const DeviceInfo& info) {
   line("largest group", std::to_string(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>()));
 }
 
-/// Each k has an equal share of the time that is left.
+/// Of the time that is left, for each k. A step of n = 30 can take a fast card a second.
+double weight_of(int n) { return std::exp2(n / 3.0); }
+
 void sample_boards(const DeviceInfo& info, double seconds, int first_n, int last_n) {
   const Deadline all(seconds);
-  int left = 0;
+  double weights = 0;
   for (int n = first_n; n <= last_n; ++n) {
-    for (int k = 0; k <= n; ++k) left += has_work(n, k) ? 1 : 0;
+    for (int k = 0; k <= n; ++k) weights += has_work(n, k) ? weight_of(n) : 0;
   }
   std::puts(
       "| n | k | row | first colour | second colour | card, s | first | second | multiplying | "
@@ -236,7 +253,9 @@ void sample_boards(const DeviceInfo& info, double seconds, int first_n, int last
     for (int n = first_n; n <= last_n; ++n) {
       const core::split::SplitEngine engine{core::Board(n)};
       for (int k = 0; k <= n; ++k) {
-        if (has_work(n, k)) Trial(card, check, engine, k).print_rows(all.left() / left--, all);
+        if (!has_work(n, k)) continue;
+        Trial(card, check, engine, k).print_rows(all.left() * weight_of(n) / weights, all);
+        weights -= weight_of(n);
       }
     }
   } catch (const TimeIsUp&) {
