@@ -18,7 +18,7 @@ struct Gain {
 /// docs/performance.md. The pair join loses on smaller boards, whose buckets are too short, and on
 /// crowded colours, most of whose nodes a sparse search would have dropped.
 constexpr std::array kGains{Gain{24, 6, 1.16}, Gain{24, 7, 1.23}, Gain{25, 5, 1.19},
-                            Gain{25, 6, 1.56}, Gain{26, 7, 2.0},  Gain{27, 6, 1.6},
+                            Gain{25, 6, 1.56}, Gain{26, 7, 2.1},  Gain{27, 6, 1.6},
                             Gain{27, 7, 1.7},  Gain{28, 7, 1.7},  Gain{28, 8, 2.0}};
 
 /// A batch's tables take no more than this, however much is free. Ctrl-C waits while they are

@@ -124,8 +124,9 @@ void BatchTables::finish_filling() {
 
 std::vector<std::uint64_t> BatchTables::whole_counts(std::size_t cell) const {
   std::vector<std::uint64_t> counts(row(cell), row(cell) + row_length_);
-  for (const Carry& carry : std::ranges::equal_range(carries_, cell, {}, &Carry::cell))
-    counts[carry.table] += carry.amount;
+  auto carry = std::ranges::lower_bound(carries_, cell, {}, &Carry::cell);
+  for (; carry != carries_.end() && carry->cell == cell; ++carry)
+    counts[carry->table] += carry->amount;
   return counts;
 }
 

@@ -154,8 +154,7 @@ class Assignment {
   std::vector<int> base_of_;
   std::vector<int> loose_;
   double cost_ = 0;
-  std::mt19937
-      random_;  // NOLINT(cert-msc32-c, cert-msc51-cpp): the work must be the same each time.
+  std::mt19937 random_;  // Always the same seed, so the work is the same each time.
 };
 
 /// Lays out the bases in use as a trie, with their sheets.
@@ -171,13 +170,13 @@ class TrieMaker {
     Cover::Branch branch{.least_moment = INT_MAX};
     while (!bases.empty()) {
       const int row = commonest_row(bases, placed);
-      const auto others = std::ranges::stable_partition(
-          bases, [&](int base) { return has_line(rows_of(base), row); });
-      Cover::Branch& next = branch.branches.emplace_back(
-          branch_for(bases.first(bases.size() - others.size()), placed | line_bit(row)));
+      const auto others = std::stable_partition(
+          bases.begin(), bases.end(), [&](int base) { return has_line(rows_of(base), row); });
+      Cover::Branch& next =
+          branch.branches.emplace_back(branch_for({bases.begin(), others}, placed | line_bit(row)));
       next.row = row;
       branch.least_moment = std::min(branch.least_moment, next.least_moment);
-      bases = bases.last(others.size());
+      bases = {others, bases.end()};
     }
     return branch;
   }
