@@ -14,11 +14,10 @@
 namespace nqueens {
 namespace {
 
-parallel::Shard make_shard(const Shard& shard) {
-  const parallel::Shard units{shard.index, shard.last.value_or(shard.index), shard.parts};
+parallel::Shard make_shard(const Shard& shard, bool is_part) {
+  const parallel::Shard units{shard.index, shard.last.value_or(shard.index), shard.parts, is_part};
   if (units.first > units.last || units.last >= units.modulus) {
-    throw std::invalid_argument("there is no shard " + units.name() +
-                                "; K shards are numbered upwards from 0 to K - 1");
+    throw std::invalid_argument("there is no " + units.label() + "; K " + units.kind() + "s are numbered upwards from 0 to K - 1");
   }
   return units;
 }
@@ -53,8 +52,9 @@ parallel::Job make_job(int n, const Options& options) {
     }
     job.engine = core::turn_engine(*turn);
   }
-  if (options.shard) {
-    job.shard = make_shard(*options.shard);
+  if (options.shard && options.part) throw std::invalid_argument("give a shard or a part, not both");
+  if (options.shard || options.part) {
+    job.shard = make_shard(options.part ? *options.part : *options.shard, options.part.has_value());
     job.is_shard_named = true;
   }
   return job;
@@ -76,8 +76,8 @@ Count count_unique(int n, const Options& options) {
   if (job.board.is_constrained() || options.constraints.symmetric != Symmetry::kNone) {
     throw std::invalid_argument("count_unique takes no constraints: they break the symmetries");
   }
-  if (options.shard) {
-    throw std::invalid_argument("count_unique takes no shard: it needs the whole count");
+  if (job.is_shard_named) {
+    throw std::invalid_argument("count_unique takes no shard or part: it needs the whole count");
   }
   return parallel::count_symmetries(job, parallel::count(job).sum).unique;
 }
@@ -97,8 +97,8 @@ Estimate estimate(int n, const Options& options, double sample_seconds) {
   if (!std::isfinite(sample_seconds) || sample_seconds <= 0) {
     throw std::invalid_argument("sample_seconds must be finite, and more than 0");
   }
-  if (options.shard || !options.checkpoint.empty()) {
-    throw std::invalid_argument("estimate is for a whole count: it takes no shard or checkpoint");
+  if (options.shard || options.part || !options.checkpoint.empty()) {
+    throw std::invalid_argument("estimate is for a whole count: it takes no shard, part or checkpoint");
   }
   const parallel::JobEstimate found = parallel::estimate_job(make_job(n, options), sample_seconds);
   return {.seconds = found.time.seconds,

@@ -23,12 +23,13 @@ Run::Run(const Job& job, int machines) : job_(job), method_{{}, job.board} {
   const bool is_new_file = journal && journal->found() == nullptr;
   method_ = choose_method(job, journal ? journal->found() : nullptr);
   engine_ = core::make_engine(method_.engine, method_.board);
+  const UnitFilter own = units_of(job.shard, *engine_);
   if (journal) {
     const Checkpoint earlier = journal->resume(identity());
-    finished_by_ = earlier.finished_by(job.shard);
-    ledger_.emplace(*engine_, job.shard, &earlier, job.stop);
+    finished_by_ = earlier.finished_by(own);
+    ledger_.emplace(*engine_, own, &earlier, job.stop);
   } else {
-    ledger_.emplace(*engine_, job.shard, nullptr, job.stop);
+    ledger_.emplace(*engine_, own, nullptr, job.stop);
   }
 
   const Selection left = ledger_->awaited();

@@ -10,18 +10,18 @@ namespace nqueens::parallel {
 
 using core::UnitId;
 
-Ledger::Ledger(const core::Engine& engine, const Shard& shard, const Checkpoint* earlier,
+Ledger::Ledger(const core::Engine& engine, const UnitFilter& units, const Checkpoint* earlier,
                const std::stop_token& stop)
-    : engine_(engine), shard_(shard), awaited_(engine.unit_count(), true) {
+    : engine_(engine), awaited_(engine.unit_count(), true) {
   Backlog backlog;
   if (earlier != nullptr) {
-    sum_ = earlier->sum(shard);
+    sum_ = earlier->sum(units);
     backlog.seconds_spent = earlier->seconds();
     for (const Claim& claim : earlier->claims) awaited_[claim.unit] = false;
   }
   for (UnitId unit = 0; unit < awaited_.size(); ++unit) {
     throw_if_stopped(stop);
-    if (shard.contains(unit)) {
+    if (units(unit)) {
       (awaited_[unit] ? backlog.cost_left : backlog.cost_done) += engine.cost(unit);
       backlog.units_left += awaited_[unit] ? 1 : 0;
     } else {
@@ -73,7 +73,7 @@ void Ledger::leave_out(double seconds) {
 std::optional<std::filesystem::path> Ledger::add_dispute(UnitId unit, core::Count count) {
   const std::lock_guard lock(mutex_);
   if (!journal_) return std::nullopt;
-  const RunInfo run = new_run(shard_, kRecountRun, 1);
+  const RunInfo run = new_run(Shard{}, kRecountRun, 1);
   journal_->add_run(run);
   journal_->add_units(std::array{FinishedUnit{unit, count}}, run.id);
   journal_->save();

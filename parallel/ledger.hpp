@@ -21,8 +21,8 @@ namespace nqueens::parallel {
 /// Any number of threads may use it at once.
 class Ledger {
  public:
-  /// Awaits the units of the shard that no earlier run has counted.
-  explicit Ledger(const core::Engine& engine, const Shard& shard = {},
+  /// Awaits those of the units that no earlier run has counted.
+  explicit Ledger(const core::Engine& engine, const UnitFilter& units = any_unit,
                   const Checkpoint* earlier = nullptr, const std::stop_token& stop = {});
 
   /// Starts the clock. From now on it writes everything to the journal, if that is not null,
@@ -55,7 +55,6 @@ class Ledger {
 
  private:
   const core::Engine& engine_;
-  const Shard shard_;
 
   std::mutex mutex_;  // Guards all below.
   std::vector<bool> awaited_;

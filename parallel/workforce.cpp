@@ -89,7 +89,8 @@ MemoryAllowance Workforce::reserve_memory() {
 
 void Workforce::share_batches(const MemoryAllowance& allowance) {
   // A shard's units are scattered, and have little in common.
-  if (threads_ == 0 || (job_.shard.modulus > 1 && !job_.join)) return;
+  const bool is_scattered = job_.shard.modulus > 1 && !job_.shard.is_part;
+  if (threads_ == 0 || (is_scattered && !job_.join)) return;
   const std::size_t team_bytes = engine_.team_bytes(threads_);
   const std::uint64_t promised = memory_needed(threads_, team_bytes);
   core::BatchLimits limits{

@@ -105,6 +105,11 @@ Constraints read_constraints(const nqueens_options& given) {
           .symmetric = Symmetry{given.symmetric}};
 }
 
+std::optional<Shard> read_share(std::uint64_t index, std::uint64_t parts, std::uint64_t last) {
+  if (index == 0 && parts == 0 && last == 0) return std::nullopt;
+  return Shard{index, parts, last != 0 ? last : index};
+}
+
 Options read_options(const nqueens_options* pointer) {
   const nqueens_options given = in_this_version(pointer);
   const auto text = [](const char* chars) { return chars != nullptr ? chars : ""; };
@@ -117,10 +122,8 @@ Options read_options(const nqueens_options* pointer) {
                   .gpu = given.gpu != 0,
                   .devices = {devices.begin(), devices.end()}};
   if (given.stop != nullptr) options.stop = given.stop->source.get_token();
-  if (given.shard_index != 0 || given.shard_parts != 0 || given.shard_last != 0) {
-    options.shard = {given.shard_index, given.shard_parts,
-                     given.shard_last != 0 ? given.shard_last : given.shard_index};
-  }
+  options.shard = read_share(given.shard_index, given.shard_parts, given.shard_last);
+  options.part = read_share(given.part_index, given.part_parts, given.part_last);
   if (given.on_progress != nullptr) {
     options.on_progress = [given](const Progress& now) {
       const nqueens_progress progress{sizeof progress, now.fraction, now.seconds,

@@ -60,11 +60,18 @@ void translate(const std::exception_ptr& thrown, void* /*payload*/) {
   }
 }
 
+std::optional<Shard> share_of(const std::optional<ShardNumbers>& numbers) {
+  if (!numbers) return std::nullopt;
+  const auto [index, parts, last] = *numbers;
+  return Shard{index, parts, last};
+}
+
 void make_options(Options* options, const Pairs& queens, const Pairs& blocked,
                   std::optional<std::uint32_t> row_set, int symmetric, int threads,
                   const std::string& engine, const std::string& simd,
                   const std::optional<std::filesystem::path>& checkpoint, bool gpu,
-                  const std::vector<int>& devices, const std::optional<ShardNumbers>& shard) {
+                  const std::vector<int>& devices, const std::optional<ShardNumbers>& shard,
+const std::optional<ShardNumbers>& part) {
   new (options) Options{
       .constraints = {squares_of(queens), squares_of(blocked), row_set, Symmetry{symmetric}},
       .threads = threads,
@@ -72,11 +79,9 @@ void make_options(Options* options, const Pairs& queens, const Pairs& blocked,
       .simd = simd,
       .checkpoint = checkpoint.value_or(""),
       .gpu = gpu,
-      .devices = devices};
-  if (shard) {
-    const auto [index, parts, last] = *shard;
-    options->shard = {index, parts, last};
-  }
+      .devices = devices,
+      .shard = share_of(shard),
+      .part = share_of(part)};
 }
 
 nb::int_ run_count(const std::function<Count(const Options&)>& find, const Options& options,
@@ -181,7 +186,7 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   nb::class_<nqueens::Options>(module, "Options")
       .def("__init__", make_options, "queens"_a, "blocked"_a, "row_set"_a.none(), "symmetric"_a,
            "threads"_a, "engine"_a, "simd"_a, "checkpoint"_a.none(), "gpu"_a, "devices"_a,
-           "shard"_a.none());
+           "shard"_a.none(), "part"_a.none());
   module.def("count", count_solutions, "n"_a, "options"_a, "unique"_a, "on_progress"_a.none(),
              "on_warning"_a);
   module.def("merge", merge_files);

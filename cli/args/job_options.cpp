@@ -21,15 +21,20 @@ core::Mask parse_row_set(std::string_view text) {
   return static_cast<core::Mask>(*rows);
 }
 
-parallel::Shard read_shard(std::string_view text) {
-  if (const auto shard = parallel::parse_shard(text)) return *shard;
-  throw std::invalid_argument(
-      fmt::format("--shard takes I/K or I-J/K, with 0 <= I <= J < K, not {}", quote(text)));
+std::optional<parallel::Shard> read_shard(const Arguments& arguments) {
+  const bool is_part = arguments.has(kPart);
+  const Option& option = is_part ? kPart : kShard;
+  const std::optional<std::string> text = arguments.value(option);
+  if (!text) return std::nullopt;
+  if (const auto shard = parallel::parse_shard(*text, is_part)) return shard;
+  throw std::invalid_argument(fmt::format("{} takes I/K or I-J/K, with 0 <= I <= J < K, not {}",
+                                          option.name, quote(*text)));
 }
 
 void refuse_senseless_mixtures(const Arguments& arguments) {
-  arguments.refuse_together(kUnique, {kShard, kRowSet});
-  for (const Option& option : {kCheckpoint, kShard, kRowSet}) {
+  arguments.refuse_together(kUnique, {kShard, kPart, kRowSet});
+  arguments.refuse_together(kShard, {kPart});
+  for (const Option& option : {kCheckpoint, kShard, kPart, kRowSet}) {
     if (is_range(arguments) && arguments.has(option)) {
       throw std::invalid_argument(fmt::format("a range cannot be used with {}", option.name));
     }
@@ -41,13 +46,13 @@ void refuse_senseless_mixtures(const Arguments& arguments) {
 
 parallel::Job read_job_but_board(const Arguments& arguments) {
   refuse_senseless_mixtures(arguments);
-  const auto shard = arguments.value(kShard);
+  const std::optional<parallel::Shard> shard = read_shard(arguments);
   return {.board = core::Board(0),
           .engine = read_engine(arguments),
           .simd = read_simd(arguments),
           .join = read_join(arguments),
           .threads = threads_to_use(arguments),
-          .shard = shard ? read_shard(*shard) : parallel::Shard{},
+          .shard = shard.value_or(parallel::Shard{}),
           .is_shard_named = shard.has_value(),
           .checkpoint = arguments.value(kCheckpoint).value_or(""),
           .on_warning = note,

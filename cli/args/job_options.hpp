@@ -14,6 +14,8 @@ inline constexpr Option kCheckpoint{"--checkpoint", "FILE",
                                     "Record finished units there, and resume from it"};
 inline constexpr Option kShard{"--shard", "I/K",
                                "Only the units whose number mod K is I, or in a range: I-J/K"};
+inline constexpr Option kPart{"--part", "I/K",
+                              "Like --shard, but it keeps neighbours together, and so is faster"};
 
 /// One job, or one for each n of a range. Throws std::invalid_argument for bad options.
 std::vector<parallel::Job> read_jobs(const Arguments& arguments);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "cli/args/job_options.hpp"
+#include "cli/args/options.hpp"
 #include "cli/commands/count.hpp"
 #include "cli/terminal/output.hpp"
 
@@ -12,11 +12,11 @@ namespace nqueens::cli {
 namespace {
 
 // Counts are strings, since most JSON readers round a number over 2^53.
-std::string as_json(const Arguments& arguments, const parallel::Job& job, const Answer& answer) {
+std::string as_json(const parallel::Job& job, const Answer& answer) {
   const parallel::JobResult& result = answer.result;
   nlohmann::ordered_json json{{"n", job.board.size()}};
-  if (arguments.has(kShard)) json["shard"] = job.shard.name();
-  json[arguments.has(kShard) ? "shard_sum" : "solutions"] = core::to_string(result.sum);
+  if (job.is_shard_named) json[job.shard.kind()] = job.shard.name();
+  json[job.is_shard_named ? job.shard.kind() + "_sum" : "solutions"] = core::to_string(result.sum);
   if (answer.symmetries) {
     json["unique"] = core::to_string(answer.symmetries->unique);
     json["half_turn"] = core::to_string(answer.symmetries->half_turn);
@@ -55,7 +55,7 @@ std::string as_json(const Arguments& arguments, const parallel::Job& job, const 
 std::string as_text(const Arguments& arguments, const parallel::Job& job, const Answer& answer) {
   std::string label;
   if (is_range(arguments)) label = fmt::format("{} ", job.board.size());
-  if (arguments.has(kShard)) label = fmt::format("shard {}: ", job.shard.name());
+  if (job.is_shard_named) label = job.shard.label() + ": ";
   return label + core::to_string(answer.symmetries ? answer.symmetries->unique : answer.result.sum);
 }
 
@@ -67,7 +67,7 @@ std::string_view simd_name(const parallel::Job& job, core::EngineKind engine) {
 }
 
 void print_answer(const Arguments& arguments, const parallel::Job& job, const Answer& answer) {
-  print((arguments.has(kJson) ? as_json : as_text)(arguments, job, answer) + '\n');
+  print((arguments.has(kJson) ? as_json(job, answer) : as_text(arguments, job, answer)) + '\n');
 }
 
 }  // namespace nqueens::cli

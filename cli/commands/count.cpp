@@ -29,7 +29,7 @@ constexpr std::string_view kExamples = R"(
   nqueens 8 --queen 4,4 --queen 5,2               with two queens already placed
   nqueens 24 --checkpoint q24.txt                 run it again to resume
   nqueens 26 --gpu                                on every GPU
-  nqueens 26 --shard 0/8 --checkpoint q26-0.txt   an eighth; join them with 'nqueens merge'
+  nqueens 26 --part 0/8 --checkpoint q26-0.txt    an eighth; join them with 'nqueens merge'
 )";
 
 /// Whether it is now plain that the count will take over ten minutes.
@@ -65,10 +65,10 @@ std::string interruption_message(const parallel::Job& job, const parallel::Saved
       saved.file == job.checkpoint ? "the same command" : "'nqueens resume' on that file");
 }
 
-/// The tasks of a job array often write to one log, so each names its shard.
+/// The tasks of a job array often write to one log, so each names its shard or part.
 std::string label_of(const parallel::Job& job) {
   const std::string size = fmt::format("n = {}", job.board.size());
-  return job.shard == parallel::Shard{} ? size : size + ", shard " + job.shard.name();
+  return job.shard == parallel::Shard{} ? size : size + ", " + job.shard.label();
 }
 
 Answer find_answer(const Counter& counter, const Arguments& arguments, parallel::Job job,
@@ -133,7 +133,7 @@ Command count_command() {
   return {.name = "count",
           .summary = "Count the solutions",
           .options = {kSizes, kThreads, kGpu, kEngine, kSimd, kJoin, kJson, kProgress, kNoProgress,
-                      kUnique, kSymmetric, kQueen, kBlock, kBoard, kRowSet, kCheckpoint, kShard},
+                      kUnique, kSymmetric, kQueen, kBlock, kBoard, kRowSet, kCheckpoint, kShard, kPart},
           .examples = kExamples,
           .run = [](const Arguments& arguments) { return count_with(parallel::count, arguments); }};
 }

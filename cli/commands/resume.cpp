@@ -22,7 +22,7 @@ constexpr Option kFile{"FILE", "", "The checkpoint to go on with"};
 
 constexpr std::string_view kExamples = R"(
   nqueens resume q24.txt
-  nqueens resume q26-0.txt --threads 8   a shard's file goes on with that shard
+  nqueens resume q26-0.txt --threads 8   a part's file goes on with that part
   nqueens resume q26.txt --shard 0/1     all that a merged file lacks
 )";
 
@@ -33,14 +33,17 @@ std::optional<parallel::Shard> recorded_shard(const parallel::Checkpoint& checkp
   if (shards.size() > 1) {
     constexpr std::size_t kMostNamed = 8;
     std::vector<std::string> names(shards.size());
-    std::ranges::transform(shards, names.begin(), &parallel::Shard::name);
+    std::ranges::transform(shards, names.begin(), [](const parallel::Shard& shard) {
+      return shard.is_part ? shard.label() : shard.name();
+    });
     std::ranges::sort(names);
     if (names.size() > kMostNamed) {
       names.resize(kMostNamed);
       names.emplace_back("...");
     }
     throw std::invalid_argument(
-        fmt::format("{} holds runs of different shards ({}); choose with --shard, where 0/1 is all",
+        fmt::format("{} holds runs of different shards ({}); choose with --shard or --part, where "
+"0/1 is all",
                     file, fmt::join(names, ", ")));
   }
   if (shards.empty() || shards[0] == parallel::Shard{}) return std::nullopt;
@@ -56,7 +59,7 @@ bool was_unique(const parallel::Checkpoint& checkpoint, const std::string& file)
                   file, checkpoint.identity.board.size()));
 }
 
-/// Adds the runs' --shard or --unique to the arguments, so that the answer is printed as theirs.
+/// Adds the runs' --shard, --part or --unique to the arguments, so that the answer is printed as theirs.
 parallel::Job read_job(const std::string& file, Arguments& arguments) {
   if (std::error_code unknown; !std::filesystem::exists(file, unknown) && !unknown) {
     throw std::invalid_argument(fmt::format("there is no file {}", quote(file)));
@@ -69,10 +72,11 @@ parallel::Job read_job(const std::string& file, Arguments& arguments) {
     throw std::invalid_argument(fmt::format(
         "{} names no job yet; start one with 'nqueens count N --checkpoint FILE'", file));
   }
-  if (!arguments.has(kShard)) {
-    if (const auto shard = recorded_shard(*checkpoint, file)) arguments.add(kShard, shard->name());
+  const auto has_share = [&] { return arguments.has(kShard) || arguments.has(kPart); };
+  if (const auto shard = has_share() ? std::nullopt : recorded_shard(*checkpoint, file)) {
+    arguments.add(shard->is_part ? kPart : kShard, shard->name());
   }
-  if (!arguments.has(kShard) && !arguments.has(kUnique) && was_unique(*checkpoint, file)) {
+  if (!has_share() && !arguments.has(kUnique) && was_unique(*checkpoint, file)) {
     arguments.add(kUnique, "true");
   }
   check_unique(arguments, checkpoint->identity);
@@ -102,7 +106,7 @@ Command resume_command() {
       .name = "resume",
       .summary = "Go on with the count that a checkpoint records",
       .options = {kFile, kThreads, kGpu, kEngine, kSimd, kJoin, kJson, kProgress, kNoProgress,
-                  kUnique, kShard},
+                  kUnique, kShard, kPart},
       .examples = kExamples,
       .run = [](const Arguments& arguments) { return resume_with(parallel::count, arguments); }};
 }

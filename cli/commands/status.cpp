@@ -101,7 +101,7 @@ Json shard_as_json(const Status& status) {
             {"fraction", summary.fraction},
             {"seconds_left", or_null(summary.seconds_left)}};
   if (summary.missing == 0 && !status.fault) {
-    json["sum"] = core::to_string(status.checkpoint.sum(shard));
+    json["sum"] = core::to_string(status.checkpoint.sum(summary.units));
   }
   return json;
 }
@@ -126,7 +126,7 @@ std::string as_json(const Status& status) {
   if (checkpoint.runs_with(parallel::unique_note()) != 0) json["unique_wanted"] = true;
   if (status.total) json["solutions"] = core::to_string(*status.total);
   json["running"] = or_null(status.is_running);
-  if (status.shard) json["shard"] = shard_as_json(status);
+  if (status.shard) json[status.shard->shard.kind()] = shard_as_json(status);
   if (job.board.is_constrained()) json["board"] = parallel::draw_grid(job.board);
   json["runs"] = Json::array();
   for (const auto& [id, row] : run_rows(checkpoint)) {
@@ -138,6 +138,8 @@ std::string as_json(const Status& status) {
                             {"simd", row.info.simd},
                             {"threads", row.info.threads},
                             {"cpu", row.info.cpu}});
+    const std::optional<parallel::Shard> share = row.info.share();
+    if (share && share->is_part) json["runs"].back()["part"] = share->name();
   }
   return json.dump() + '\n';
 }
@@ -148,8 +150,9 @@ std::string runs_as_text(const Checkpoint& checkpoint) {
     const parallel::RunInfo& run = row.info;
     const std::string workers =
         run.threads == 0 ? run.simd : fmt::format("{} x {}", run.threads, run.simd);
+    const std::string share = run.share() ? run.share()->label() : "shard " + run.shard;
     const std::string details =
-        fmt::format(", {}, shard {}, {}, {}", run.started, run.shard, workers, run.cpu);
+        fmt::format(", {}, {}, {}, {}", run.started, share, workers, run.cpu);
     lines_by_date.emplace(run.started, fmt::format("run {}: {} units{}\n", parallel::run_name(id),
                                                    row.units, run.started.empty() ? "" : details));
   }
@@ -174,7 +177,7 @@ std::string shard_as_text(const Status& status) {
     return fmt::format("{}; time left: {}", start, time_left_as_text(summary));
   }
   if (status.fault) return start;
-  return fmt::format("{}; its sum is {}", start, core::to_string(status.checkpoint.sum(shard)));
+  return fmt::format("{}; its sum is {}", start, core::to_string(status.checkpoint.sum(summary.units)));
 }
 
 std::string running_as_text(const Status& status) {
@@ -203,7 +206,7 @@ std::string as_text(const Status& status) {
     add("unique:", "asked for; 'nqueens merge --unique' derives it from all the solutions");
   }
   add("running:", running_as_text(status));
-  if (status.shard) add("shard:", shard_as_text(status));
+  if (status.shard) add(status.shard->shard.kind() + ':', shard_as_text(status));
   add("done:", progress_as_text(summary));
   add("missing:", summary.missing == 0
                       ? "none"

@@ -40,10 +40,16 @@ RunInfo new_run(const Shard& shard, std::string_view simd, int threads) {
   return {.id = std::uniform_int_distribution<RunId>(0, (RunId{1} << 48) - 1)(entropy),
           .started = utc_now(),
           .version = NQUEENS_VERSION,
-          .shard = shard.name(),
+          .shard = (shard.is_part ? Shard{} : shard).name(),
           .simd = std::string(simd),
           .threads = static_cast<std::uint64_t>(threads),
-          .cpu = cpu_name()};
+          .cpu = cpu_name(),
+          .notes = shard.is_part ? std::set{Note{shard.kind(), shard.name()}} : std::set<Note>()};
+}
+
+std::optional<Shard> RunInfo::share() const {
+  const auto part = std::ranges::find(notes, "part", &Note::key);
+  return part == notes.end() ? parse_shard(shard) : parse_shard(part->value, /*is_part=*/true);
 }
 
 void Checkpoint::sort_claims() {
@@ -113,12 +119,12 @@ void Checkpoint::require_no_conflict() const {
                            "; 'nqueens verify FILE... --repair -o NEW' recounts them");
 }
 
-core::Count Checkpoint::sum(const Shard& shard) const {
+core::Count Checkpoint::sum(const UnitFilter& units) const {
   require_no_conflict();
   core::Count total = 0;
   for (std::size_t i = 0; i < claims.size(); ++i) {
     const bool is_repeat = i > 0 && claims[i].unit == claims[i - 1].unit;
-    if (!is_repeat && shard.contains(claims[i].unit)) total = checked_sum(total, claims[i].count);
+    if (!is_repeat && units(claims[i].unit)) total = checked_sum(total, claims[i].count);
   }
   return total;
 }
@@ -126,7 +132,7 @@ core::Count Checkpoint::sum(const Shard& shard) const {
 std::vector<Shard> Checkpoint::shards() const {
   std::vector<Shard> found;
   for (const auto& [id, run] : runs) {
-    const std::optional<Shard> shard = parse_shard(run.shard);
+    const std::optional<Shard> shard = run.share();
     if (run.is_counting() && shard && std::ranges::count(found, *shard) == 0) {
       found.push_back(*shard);
     }
@@ -144,18 +150,18 @@ std::size_t Checkpoint::counting_runs() const {
   return std::ranges::count_if(runs, [](const auto& entry) { return entry.second.is_counting(); });
 }
 
-std::optional<RunInfo> Checkpoint::finished_by(const Shard& shard) const {
+std::optional<RunInfo> Checkpoint::finished_by(const UnitFilter& units) const {
   std::map<RunId, UnitId> units_of_run;
   auto claim = claims.begin();
   for (UnitId unit = 0; unit < identity.unit_count; ++unit) {
-    if (!shard.contains(unit)) continue;
+    if (!units(unit)) continue;
     while (claim != claims.end() && claim->unit < unit) ++claim;
     if (claim == claims.end() || claim->unit != unit) return std::nullopt;
     for (; claim != claims.end() && claim->unit == unit; ++claim) ++units_of_run[claim->run];
   }
   if (units_of_run.empty()) return std::nullopt;
-  const auto units = [](const auto& entry) { return entry.second; };
-  const RunId busiest = std::ranges::max_element(units_of_run, {}, units)->first;
+  const auto counted = [](const auto& entry) { return entry.second; };
+  const RunId busiest = std::ranges::max_element(units_of_run, {}, counted)->first;
   return runs.contains(busiest) ? runs.at(busiest) : RunInfo{busiest};
 }
 

@@ -55,6 +55,9 @@ struct RunInfo {
   /// False if the run's own line was lost, which leaves only its ID and its notes.
   bool is_described() const { return !simd.empty(); }
   bool is_counting() const { return simd != kRepairRun && simd != kRecountRun; }
+
+  /// The shard or the part that it worked on. A part's run has `shard=0/1`, and a note.
+  std::optional<Shard> share() const;
 };
 
 /// A run that starts here and now.
@@ -101,18 +104,18 @@ struct Checkpoint {
   /// Throws std::runtime_error, naming the first, if there is any.
   void require_no_conflict() const;
 
-  /// Over the shard's units that are done. Requires that there be no conflict.
-  core::Count sum(const Shard& shard = {}) const;
+  /// Over those of the units that are done. Requires that there be no conflict.
+  core::Count sum(const UnitFilter& units = any_unit) const;
 
-  /// The different shards that the counting runs worked on.
+  /// The different shards and parts that the counting runs worked on.
   std::vector<Shard> shards() const;
 
   /// How many of the counting runs have this note, and how many there are in all.
   std::size_t runs_with(const Note& note) const;
   std::size_t counting_runs() const;
 
-  /// If all the shard's units are done, the run that counted most of them.
-  std::optional<RunInfo> finished_by(const Shard& shard) const;
+  /// If all these units are done, the run that counted most of them.
+  std::optional<RunInfo> finished_by(const UnitFilter& units) const;
 
   /// Added up over the runs.
   double seconds() const;

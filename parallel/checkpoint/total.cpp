@@ -11,11 +11,11 @@ namespace {
 
 using core::UnitId;
 
-/// The largest K that any of the runs was a shard of.
-std::uint64_t finest_sharding(const Checkpoint& checkpoint) {
-  std::uint64_t finest = 1;
-  for (const Shard& shard : checkpoint.shards()) finest = std::max(finest, shard.modulus);
-  return finest;
+/// Of the runs' shards and parts, one with the largest K.
+Shard finest_share(const Checkpoint& checkpoint) {
+  std::vector<Shard> shares = checkpoint.shards();
+  shares.emplace_back();
+  return std::ranges::max(shares, {}, &Shard::modulus);
 }
 
 /// The first few ranges of flags that are set, as in "3, 7, 10-20, ...".
@@ -32,15 +32,16 @@ std::string name_ranges(const std::vector<bool>& flags) {
   return names + (start == flags.end() ? "" : ", ...");
 }
 
-std::string name_missing(const std::vector<bool>& is_missing, std::uint64_t modulus) {
-  if (modulus == 1) return name_ranges(is_missing);
-  std::vector<bool> is_unfinished(std::min<std::uint64_t>(modulus, is_missing.size()));
-  for (UnitId unit = 0; unit < is_missing.size(); ++unit) {
-    if (is_missing[unit]) is_unfinished[unit % modulus] = true;
-  }
+std::string name_missing(const std::vector<bool>& is_missing, const Shard& share,
+                         const core::Engine& engine) {
+  if (share.modulus == 1) return name_ranges(is_missing);
+  std::vector<bool> is_unfinished(std::min<std::uint64_t>(share.modulus, is_missing.size()));
+  for_each_owner(share, engine, [&](UnitId unit, std::uint64_t owner) {
+    if (is_missing[unit]) is_unfinished[owner] = true;
+  });
   const bool is_one = std::count(is_unfinished.begin(), is_unfinished.end(), true) == 1;
-  return name_ranges(is_missing) + (is_one ? " (in shard " : " (in shards ") +
-         name_ranges(is_unfinished) + " of " + std::to_string(modulus) + ")";
+  return name_ranges(is_missing) + " (in " + share.kind() + (is_one ? " " : "s ") +
+         name_ranges(is_unfinished) + " of " + std::to_string(share.modulus) + ")";
 }
 
 /// Whether the job's total is Q(n).
@@ -75,11 +76,11 @@ Summary summarize(const Checkpoint& checkpoint, const Shard& shard) {
     is_missing[claim.unit] = false;
     cost_counted += engine->cost(claim.unit);
   }
-  Summary summary;
+  Summary summary{.units = units_of(shard, *engine)};
   double cost_done = 0;
   double cost_left = 0;
   for (UnitId unit = 0; unit < is_missing.size(); ++unit) {
-    if (!shard.contains(unit)) {
+    if (!summary.units(unit)) {
       is_missing[unit] = false;
       continue;
     }
@@ -94,7 +95,7 @@ Summary summarize(const Checkpoint& checkpoint, const Shard& shard) {
   if (cost_counted > 0 && checkpoint.seconds() > 0) {
     summary.seconds_left = checkpoint.seconds() * cost_left / cost_counted;
   }
-  summary.missing_names = name_missing(is_missing, finest_sharding(checkpoint));
+  summary.missing_names = name_missing(is_missing, finest_share(checkpoint), *engine);
   return summary;
 }
 

@@ -13,6 +13,7 @@
 namespace nqueens::parallel {
 
 struct Summary {
+  UnitFilter units = any_unit;  ///< Those that it is about.
   core::UnitId done = 0;
   core::UnitId missing = 0;
   double fraction = 1;  ///< Of the work, by the units' costs.

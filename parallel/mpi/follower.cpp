@@ -48,16 +48,16 @@ Identity read_identity(const std::string& order) {
 Job read_job(const std::string& order, const NodeShare& node, const gpu::CardsOnNode& cards,
              Uplink& leader) {
   std::istringstream fields(order);
-  std::string header, simd, shard, devices;
+  std::string header, simd, kind, shard, devices;
   int join = 0, threads = 0;
   bool has_checkpoint = false;
-  std::getline(std::getline(fields, header), simd) >> shard >> join >> has_checkpoint >> threads >>
+  std::getline(std::getline(fields, header), simd) >> kind >> shard >> join >> has_checkpoint >> threads >>
       devices;
   Job job{.board = read_identity(order).board,
           .simd = simd.empty() ? core::best_simd() : core::simd_named(simd),
           .join = join < 0 ? std::nullopt : std::optional(static_cast<core::Join>(join)),
           .threads = threads < 0 ? node.threads : threads,
-          .shard = parse_shard(shard).value(),
+          .shard = parse_shard(shard, kind == "part").value(),
           .on_warning = [&leader](const std::string& text) { leader.send(Tag::kWarning, text); },
           .processes_on_node = node.ranks,
           .rank_on_node = node.rank,

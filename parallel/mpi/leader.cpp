@@ -21,7 +21,7 @@ std::string spaced(std::span<const int> numbers) {
 /// What follower.cpp reads. A join or threads of -1 leave the choice to each node.
 std::string write_order(const Identity& identity, const Job& job, const NodeChoices& choices) {
   std::string order =
-      LineFormat(identity).header() + choices.simd.value_or("") + '\n' + job.shard.name() +
+      LineFormat(identity).header() + choices.simd.value_or("") + '\n' + job.shard.label() +
       spaced(std::array{job.join ? static_cast<int>(*job.join) : -1, job.checkpoint.empty() ? 0 : 1,
                         choices.threads.value_or(-1)});
   return job.gpus ? order + " devices" + spaced(*job.gpus) : order;

@@ -1,9 +1,13 @@
-// A share of a job that needs no coordination: the units whose number mod K is in a range.
+// A share of a job that needs no coordination, so that machines can count on their own.
+//
+// Shard I of K is the units whose number mod K is I. That is even and simple, but it scatters the
+// neighbours that the pair join and a GPU count together. Part I of K keeps them together: it is
+// made of whole groups of chains, which are dealt out by their sizes. On a board or an engine that
+// has no groups, a part is the same as a shard. docs/units.md defines both, and they never change.
 #pragma once
 
-#include <algorithm>
-#include <charconv>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,46 +16,40 @@
 
 namespace nqueens::parallel {
 
-/// The default is the whole job.
+/// Shards or parts `first` to `last`, of `modulus`. The default is the whole job.
 struct Shard {
   std::uint64_t first = 0;
   std::uint64_t last = 0;
   std::uint64_t modulus = 1;
+  bool is_part = false;
 
-  bool contains(core::UnitId unit) const {
-    const std::uint64_t residue = unit % modulus;
-    return first <= residue && residue <= last;
-  }
+  /// Whether it surely has every unit of a job of this many.
+  bool is_whole(core::UnitId units) const;
 
-  /// Whether it has every unit of a job of this many.
-  bool is_whole(core::UnitId units) const {
-    return first == 0 && last + 1 >= std::min(modulus, units);
-  }
+  /// "shard" or "part".
+  std::string kind() const { return is_part ? "part" : "shard"; }
 
-  /// As `--shard` takes it: "3/8", or "0-3/8".
-  std::string name() const {
-    return std::to_string(first) + (first == last ? "" : "-" + std::to_string(last)) + "/" +
-           std::to_string(modulus);
-  }
+  /// As `--shard` and `--part` take it: "3/8", or "0-3/8".
+  std::string name() const;
+
+  /// As in "part 3/8".
+  std::string label() const { return kind() + ' ' + name(); }
 
   bool operator==(const Shard&) const = default;
 };
 
 /// Empty unless the text is I/K or I-J/K, with I <= J < K.
-inline std::optional<Shard> parse_shard(std::string_view text) {
-  const auto read = [](std::string_view digits, std::uint64_t& number) {
-    const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-    return error == std::errc() && end == digits.end();
-  };
-  const std::size_t slash = text.find('/');
-  const std::string_view range = text.substr(0, slash);
-  const std::size_t dash = range.find('-');
-  Shard shard;
-  const bool is_read = slash != text.npos && read(range.substr(0, dash), shard.first) &&
-                       read(dash == text.npos ? range : range.substr(dash + 1), shard.last) &&
-                       read(text.substr(slash + 1), shard.modulus);
-  if (!is_read || shard.first > shard.last || shard.last >= shard.modulus) return std::nullopt;
-  return shard;
-}
+std::optional<Shard> parse_shard(std::string_view text, bool is_part = false);
+
+/// Visits each of the engine's units, with the number of the shard or part that has it, when the
+/// job is divided as it is for `shard`. No such number is as large as the number of units.
+void for_each_owner(const Shard& shard, const core::Engine& engine,
+                    const std::function<void(core::UnitId unit, std::uint64_t owner)>& visit);
+
+using UnitFilter = std::function<bool(core::UnitId)>;
+
+inline bool any_unit(core::UnitId /*unit*/) { return true; }
+
+UnitFilter units_of(const Shard& shard, const core::Engine& engine);
 
 }  // namespace nqueens::parallel

@@ -1,11 +1,13 @@
 // print_split_units N UNITS [OPEN...]: the number of units of split-1, and then the first UNITS of
 // them, each as a line of JSON. OPEN is a decimal mask of the open columns for each row.
+// print_split_units N parts K: for each unit of the open board, which of K parts has it.
 #include <algorithm>
 #include <iostream>
 #include <stdexcept>
 #include <string>
 
 #include "core/split/engine.hpp"
+#include "parallel/schedule/shard.hpp"
 
 namespace nqueens::core::split {
 namespace {
@@ -33,8 +35,16 @@ void print_tile(const Tile& tile) {
   std::cout << "]\n";
 }
 
+void print_owners(const SplitEngine& engine, std::uint64_t parts) {
+  std::vector<std::uint64_t> owners(engine.unit_count());
+  parallel::for_each_owner({.modulus = parts, .is_part = true}, engine,
+                           [&](UnitId unit, std::uint64_t owner) { owners[unit] = owner; });
+  for (const std::uint64_t owner : owners) std::cout << owner << '\n';
+}
+
 void print_units(const std::vector<std::string>& arguments) {
   Board board(std::stoi(arguments.at(0)));
+  if (arguments.at(1) == "parts") return print_owners(SplitEngine(board), std::stoull(arguments.at(2)));
   for (int row = 0; row + 2 < std::ssize(arguments); ++row) {
     const auto open = static_cast<Mask>(std::stoul(arguments[row + 2]));
     for (int column = 0; column < board.size(); ++column) {

@@ -29,7 +29,7 @@ def engine_units(n: int, squares: Squares | None = None, most: int = 10**9) -> l
 class SplitUnitsTest(unittest.TestCase):
     def expect_same(self, defined: Any, n: int, squares: Squares | None = None) -> int:
         count, *listed = engine_units(n, squares)
-        units = [[[list(item) for item in part] for part in unit] for unit in defined]
+        units = [[[list(item) for item in part] for part in unit[:3]] for unit in defined]
         self.assertEqual(len(units), count, f"n = {n}")
         for number, unit in enumerate(units):
             self.assertTrue(unit == listed[number], f"unit {number} of n = {n} differs")
@@ -55,6 +55,12 @@ class SplitUnitsTest(unittest.TestCase):
                        if ((r + c) % 2 == 0) == (r < 2 * k)}
             self.assertEqual(self.expect_same(DEFINITION["other_board"](28, squares), 28, squares),
                              parts)
+
+    def test_parts(self) -> None:
+        for n, count in ((9, 2), (16, 3), (17, 100), (22, 7)):
+            program = Path(os.environ["NQUEENS_BIN"], "print_split_units")
+            owners = subprocess.check_output([program, str(n), "parts", str(count)]).split()
+            self.assertEqual(DEFINITION["owners"](n, count), list(map(int, owners)))
 
     def test_table_of_unit_counts(self) -> None:
         sizes, counts = ([int(cell.replace(",", "")) for cell in row.split("|")] for row in

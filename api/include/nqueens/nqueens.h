@@ -110,12 +110,18 @@ typedef struct nqueens_options {
   size_t device_count;
   int gpu;      /* If not 0, count on every GPU. */
   int reserved; /* Must be 0. */
+
+  /* From 1.2. In place of a shard: a share that keeps neighbouring units together, which large
+   * boards and GPUs count faster. The three mean what a shard's do. */
+  uint64_t part_index;
+  uint64_t part_parts;
+  uint64_t part_last;
 } nqueens_options;
 
 /* The number of solutions. For n = 0 it is 1. */
 nqueens_status nqueens_count(int n, const nqueens_options* options, nqueens_total* total);
 
-/* The number of solutions up to rotation and reflection. Takes no constraints and no shard. */
+/* The number of solutions up to rotation and reflection. Takes no constraints, shard or part. */
 nqueens_status nqueens_count_unique(int n, const nqueens_options* options, nqueens_total* total);
 
 /* The total of one count's checkpoints, such as its shards leave. Fails if a unit is missing. Of
@@ -147,7 +153,7 @@ typedef struct nqueens_forecast {
 } nqueens_forecast;
 
 /* What nqueens_count would take here. It times a sample of the work, for at most about 1.4 times
- * `sample_seconds`, where 0 stands for 20. Takes no checkpoint and no shard. */
+ * `sample_seconds`, where 0 stands for 20. Takes no checkpoint, shard or part. */
 nqueens_status nqueens_estimate(int n, const nqueens_options* options, double sample_seconds,
                                 nqueens_forecast* forecast);
 

@@ -98,6 +98,10 @@ struct Options {
   std::vector<int> devices{};  ///< Count on just these OpenCL devices, whatever `gpu` says.
 
   std::optional<Shard> shard{};  ///< Count only this share of the work.
+
+  /// In place of `shard`: a share that keeps neighbouring units together, which large boards and
+  /// GPUs count faster. The parts of a count add up with each other, and not with its shards.
+  std::optional<Shard> part{};
 };
 
 /// An OpenCL device.
@@ -119,7 +123,7 @@ class Cancelled : public std::runtime_error {
 /// The number of solutions. count(0) is 1.
 Count count(int n, const Options& options = {});
 
-/// The number of solutions up to rotation and reflection. Takes no constraints and no shard.
+/// The number of solutions up to rotation and reflection. Takes no constraints and no shard or part.
 Count count_unique(int n, const Options& options = {});
 
 /// The total of one count's checkpoints, such as its shards leave. Throws std::runtime_error, and
@@ -140,7 +144,7 @@ struct Estimate {
 inline constexpr double kSampleSeconds = 20;
 
 /// What count(n, options) would take here. It times a sample of the work, for at most about 1.4
-/// times `sample_seconds`. Takes no checkpoint and no shard, and reports no progress.
+/// times `sample_seconds`. Takes no checkpoint, shard or part, and reports no progress.
 Estimate estimate(int n, const Options& options = {}, double sample_seconds = kSampleSeconds);
 
 /// Is given a solution as the column of each row's queen, and returns whether to go on.

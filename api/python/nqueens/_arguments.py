@@ -104,9 +104,9 @@ def _word(value: str | None, name: str) -> str:
     return value or ""
 
 
-def _shard(value: Shard) -> tuple[int, int, int]:
+def _shard(value: Shard, name: str) -> tuple[int, int, int]:
     """The first index, the number of parts, and the last index."""
-    wrong = f"shard must be (I, K), 'I/K' or 'I-J/K', not {value!r}"
+    wrong = f"{name} must be (I, K), 'I/K' or 'I-J/K', not {value!r}"
     numbers: tuple[SupportsIndex, ...]
     value = plain(value)
     if isinstance(value, str):
@@ -118,7 +118,8 @@ def _shard(value: Shard) -> tuple[int, int, int]:
         numbers = value[0], value[1], value[0]
     else:
         raise TypeError(wrong)
-    index, parts, last = (integer(number, "a number of shard", range(2**64)) for number in numbers)
+    index, parts, last = (integer(number, f"a number of {name}", range(2**64))
+                          for number in numbers)
     return index, parts, last
 
 
@@ -126,7 +127,8 @@ def options(queens: Iterable[Square] = (), blocked: Iterable[Square] = (), *,
             row_set: SupportsIndex | None = None, symmetric: Turn | None = None,
             threads: SupportsIndex | None = None, engine: str | None = None,
             simd: str | None = None, gpu: bool = False, devices: Iterable[SupportsIndex] = (),
-            checkpoint: FileName | None = None, shard: Shard | None = None) -> _native.Options:
+            checkpoint: FileName | None = None, shard: Shard | None = None,
+            part: Shard | None = None) -> _native.Options:
     if not isinstance(symmetric, str | None) or symmetric not in _SYMMETRIES:
         raise ValueError(f"symmetric must be 'half' or 'quarter', not {symmetric!r}")
     return _native.Options(
@@ -141,4 +143,5 @@ def options(queens: Iterable[Square] = (), blocked: Iterable[Square] = (), *,
         gpu=flag(gpu, "gpu"),
         devices=[integer(number, "each of devices")
                  for number in items(devices, "devices", "a list of numbers")],
-        shard=None if shard is None else _shard(shard))
+        shard=None if shard is None else _shard(shard, "shard"),
+        part=None if part is None else _shard(part, "part"))

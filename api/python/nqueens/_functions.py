@@ -19,7 +19,7 @@ def count(n: SupportsIndex | Board, *, queens: Squares = (), blocked: Squares = 
           threads: SupportsIndex | None = None, engine: str | None = None, simd: str | None = None,
           gpu: bool = False, devices: Iterable[SupportsIndex] = (),
           checkpoint: FileName | None = None, shard: Shard | None = None,
-          progress: Watcher | bool | None = None) -> int:
+          part: Shard | None = None, progress: Watcher | bool | None = None) -> int:
     """Returns the exact number of solutions.
 
     It releases the GIL. Ctrl-C, or an exception in `progress`, ends it within a second, with the
@@ -40,6 +40,8 @@ def count(n: SupportsIndex | Board, *, queens: Squares = (), blocked: Squares = 
         checkpoint: Finished work is appended to this file, and a later call resumes from it.
         shard: (I, K) or "I/K" counts only share I of K, from 0, and "I-J/K" shares I to J. The
             counts of all K add up to the total.
+        part: In place of `shard`, and in the same forms: a share that keeps neighbouring units
+            together, which large boards and GPUs count faster.
         progress: A function, which the calling thread gives a Progress several times a second.
             True draws a bar with tqdm, or a line of text where that is not installed.
 
@@ -55,7 +57,7 @@ def count(n: SupportsIndex | Board, *, queens: Squares = (), blocked: Squares = 
     board = board_of(n, queens, blocked)
     options = _arguments.options(board.queens, board.blocked, row_set=row_set, symmetric=symmetric,
                                  threads=threads, engine=engine, simd=simd, gpu=gpu,
-                                 devices=devices, checkpoint=checkpoint, shard=shard)
+                                 devices=devices, checkpoint=checkpoint, shard=shard, part=part)
     return _run_count(board.n, options, progress, unique=False)
 
 

@@ -9,7 +9,8 @@ most_grid_bytes: int
 class Options:
     def __init__(self, queens: _Squares, blocked: _Squares, row_set: int | None, symmetric: int,
                  threads: int, engine: str, simd: str, checkpoint: bytes | None, gpu: bool,
-                 devices: Sequence[int], shard: tuple[int, int, int] | None) -> None: ...
+                 devices: Sequence[int], shard: tuple[int, int, int] | None,
+                 part: tuple[int, int, int] | None) -> None: ...
 
 def count(n: int, options: Options, unique: bool,
           on_progress: Callable[[float, float, float | None, float], object] | None,

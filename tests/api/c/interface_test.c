@@ -62,6 +62,8 @@ static void test_errors(void) {
   CHECK(fails(4, OPTIONS(.queens = nauck, .queen_count = 2), bad, "board"));
   CHECK(fails(8, OPTIONS(.queen_count = 2), bad, "queens is NULL"));
   CHECK(fails(8, OPTIONS(.shard_index = 1), bad, "shard"));
+  CHECK(fails(8, OPTIONS(.part_index = 1), bad, "part"));
+  CHECK(fails(8, OPTIONS(.shard_parts = 2, .part_parts = 2), bad, "not both"));
   CHECK(fails(8, OPTIONS(.devices = &missing_device, .device_count = 1), bad, "OpenCL"));
   CHECK(fails(8, OPTIONS(.gpu = 1, .engine = "bitboard"), bad, "GPU"));
   CHECK(fails(8, OPTIONS(.checkpoint = "no-such-folder/q8.txt"), NQUEENS_FAILED, "no-such-folder"));

@@ -66,6 +66,12 @@ class CountTest(InScratchFolder):
         file.write_text(re.sub(r"(?m)^unit 0 (\d+) (\w+) .*", enlarge, file.read_text()))
         self.assertEqual(nqueens.count(8, queens=NAUCK, checkpoint=file), 2**100 + 2)
 
+    def test_parts_add_up_as_the_commands_do(self) -> None:
+        one = nqueens.count(15, engine="split", part=(0, 3))
+        self.assertEqual(python("-m", "nqueens", "15", "--engine=split", "--part=0/3").stdout,
+                         f"part 0/3: {one}\n")
+        self.assertEqual(one + nqueens.count(15, engine="split", part="1-2/3"), 2279184)
+
     def test_shards_add_up_as_the_commands_do(self) -> None:
         one = nqueens.count(14, shard=(0, 3), checkpoint="a")
         two = nqueens.count(14, shard="1-2/3", checkpoint=b"b")

@@ -30,6 +30,14 @@ TEST_F(Slurm, TheLastTaskWritesTheTotalInAFolderOfAnyName) {
   }
 }
 
+TEST_F(Slurm, CountsPartsInANewFolderAndGoesOnWithTheShardsOfAnOldOne) {
+  EXPECT_EQ(task(0, {"2", "new", "8"}).out.substr(0, 9), "part 0/2:");
+  std::filesystem::create_directory(folder / "old");
+  output_of({"8", "--shard", "0/2", "--checkpoint", folder / "old/shard-0-of-2.txt"});
+  EXPECT_EQ(task(1, {"2", "old", "8"}).out.substr(0, 10), "shard 1/2:");
+  EXPECT_EQ(read_file(folder / "old/total.txt"), "92\n");
+}
+
 TEST_F(Slurm, LeavesNoTotalOfAnEarlierJob) {
   for (const std::string shards : {"1", "2"}) {  // Refused by the count, and by the merge.
     EXPECT_EQ(task(0, {"1", shards, "8"}).status, 0);

@@ -22,8 +22,9 @@ inline parallel::Checkpoint true_checkpoint(const core::Board& board,
   checkpoint.run_seconds[run] = 100;
   const auto engine = core::make_engine(kind, board);
   const auto worker = engine->worker({});
+  const parallel::UnitFilter is_wanted = parallel::units_of(shard, *engine);
   for (core::UnitId unit = 0; unit < engine->unit_count(); ++unit) {
-    if (!shard.contains(unit)) continue;
+    if (!is_wanted(unit)) continue;
     checkpoint.claims.push_back({unit, run, worker->count(unit, core::never_stop)});
   }
   return checkpoint;

@@ -92,10 +92,11 @@ TEST_F(Resume, WithTheFilesEngineOnAnyBoard) {
 TEST_F(Resume, AShardCountsOnlyWhatTheFileLacksButSumsAllOfItsUnits) {
   write_file(file, checkpoint_text(true_checkpoint(Board(10), EngineKind::kBitboard, {0, 0, 2})));
   const Shard shard{1, 2, 5};
-  EXPECT_EQ(resume(Board(10), {}, shard).sum, true_checkpoint(Board(10)).sum(shard));
+  const auto is_in_shard = [](core::UnitId unit) { return unit % 5 == 1 || unit % 5 == 2; };
+  EXPECT_EQ(resume(Board(10), {}, shard).sum, true_checkpoint(Board(10)).sum(is_in_shard));
   const Checkpoint after = saved();
   for (core::UnitId unit = 0; unit < after.identity.unit_count; ++unit) {
-    EXPECT_EQ(after.claims_for(unit).size(), unit % 2 == 0 || shard.contains(unit) ? 1 : 0);
+    EXPECT_EQ(after.claims_for(unit).size(), unit % 2 == 0 || is_in_shard(unit) ? 1 : 0);
   }
 }
 
