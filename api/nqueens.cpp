@@ -17,7 +17,8 @@ namespace {
 parallel::Shard make_shard(const Shard& shard, bool is_part) {
   const parallel::Shard units{shard.index, shard.last.value_or(shard.index), shard.parts, is_part};
   if (units.first > units.last || units.last >= units.modulus) {
-    throw std::invalid_argument("there is no " + units.label() + "; K " + units.kind() + "s are numbered upwards from 0 to K - 1");
+    throw std::invalid_argument("there is no " + units.label() + "; K " + units.kind() +
+                                "s are numbered upwards from 0 to K - 1");
   }
   return units;
 }
@@ -52,7 +53,8 @@ parallel::Job make_job(int n, const Options& options) {
     }
     job.engine = core::turn_engine(*turn);
   }
-  if (options.shard && options.part) throw std::invalid_argument("give a shard or a part, not both");
+  if (options.shard && options.part)
+    throw std::invalid_argument("give a shard or a part, not both");
   if (options.shard || options.part) {
     job.shard = make_shard(options.part ? *options.part : *options.shard, options.part.has_value());
     job.is_shard_named = true;
@@ -98,7 +100,8 @@ Estimate estimate(int n, const Options& options, double sample_seconds) {
     throw std::invalid_argument("sample_seconds must be finite, and more than 0");
   }
   if (options.shard || options.part || !options.checkpoint.empty()) {
-    throw std::invalid_argument("estimate is for a whole count: it takes no shard, part or checkpoint");
+    throw std::invalid_argument(
+        "estimate is for a whole count: it takes no shard, part or checkpoint");
   }
   const parallel::JobEstimate found = parallel::estimate_job(make_job(n, options), sample_seconds);
   return {.seconds = found.time.seconds,

@@ -9,8 +9,6 @@
 
 namespace nqueens::bench {
 
-using Run = Task;  // As device_cases.cpp spells it.
-
 struct SuiteCase : Case {
   bool finds_solutions = true;  ///< False where the answer counts placements or pairs.
   bool has_nodes = false;

@@ -2,7 +2,6 @@
 #include <cstdlib>
 
 #include "cli/commands/commands.hpp"
-#include "cli/commands/program.hpp"
 
 namespace {
 

@@ -22,8 +22,8 @@ struct Job {
   core::Simd simd = core::best_simd();
   std::optional<core::Join> join{};  ///< Forces one on the CPU, and so asks for the split engine.
   int threads = 1;                   ///< May be 0 if there are devices.
-  Shard shard{};  ///< Or a part.
-  bool is_shard_named = false;  ///< Even shard 0/1 gets a shard's engine, if it is asked for.
+  Shard shard{};                     ///< Or a part.
+  bool is_shard_named = false;       ///< Even shard 0/1 gets a shard's engine, if it is asked for.
   std::filesystem::path checkpoint{};  ///< Empty for none.
   std::set<Note> notes{};  ///< The checkpoint records them for each of this count's runs.
   std::stop_token stop{};

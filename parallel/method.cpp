@@ -37,9 +37,10 @@ void require_usual_shard_engine(const Job& job, const Checkpoint& recorded) {
   const EngineKind usual = core::shard_engine(job.board);
   if (own == usual) return;
   throw std::invalid_argument(job.checkpoint.string() + " is a checkpoint of the " + name(own) +
-                              " engine, but this board's " + job.shard.kind() + "s use " + name(usual) +
-                              ", so their sums would not add up; give --engine " + name(own) +
-                              " to every " + job.shard.kind() + ", or use another file");
+                              " engine, but this board's " + job.shard.kind() + "s use " +
+                              name(usual) + ", so their sums would not add up; give --engine " +
+                              name(own) + " to every " + job.shard.kind() +
+                              ", or use another file");
 }
 
 /// Devices count only the split engine's units, and only that engine has joins.
@@ -57,9 +58,10 @@ void require_split(const Job& job, const Checkpoint* recorded) {
   }
   const EngineKind usual = core::shard_engine(job.board);
   if (is_sharded(job) && !job.engine && !recorded && usual != EngineKind::kSplit) {
-    throw std::invalid_argument(
-        "this board's " + job.shard.kind() + "s use the " + name(usual) + " engine, and would not add up with " +
-        (job.gpus ? "a GPU's" : "this one") + "; give --engine split to every " + job.shard.kind());
+    throw std::invalid_argument("this board's " + job.shard.kind() + "s use the " + name(usual) +
+                                " engine, and would not add up with " +
+                                (job.gpus ? "a GPU's" : "this one") +
+                                "; give --engine split to every " + job.shard.kind());
   }
 }
 

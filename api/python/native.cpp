@@ -71,7 +71,7 @@ void make_options(Options* options, const Pairs& queens, const Pairs& blocked,
                   const std::string& engine, const std::string& simd,
                   const std::optional<std::filesystem::path>& checkpoint, bool gpu,
                   const std::vector<int>& devices, const std::optional<ShardNumbers>& shard,
-const std::optional<ShardNumbers>& part) {
+                  const std::optional<ShardNumbers>& part) {
   new (options) Options{
       .constraints = {squares_of(queens), squares_of(blocked), row_set, Symmetry{symmetric}},
       .threads = threads,

@@ -4,7 +4,7 @@
 
 #include <stdexcept>
 
-#include "cli/args/numbers.hpp"
+#include "cli/args/options.hpp"
 #include "cli/terminal/output.hpp"
 #include "parallel/machine/machine.hpp"
 

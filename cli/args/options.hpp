@@ -2,8 +2,11 @@
 // std::invalid_argument, naming the cause, for a value that it cannot take.
 #pragma once
 
+#include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "cli/args/command.hpp"
@@ -70,5 +73,15 @@ core::Simd read_simd(const Arguments& arguments);
 
 /// Empty if the option was not given.
 std::optional<core::Join> read_join(const Arguments& arguments);
+
+// Numbers on the command line are digits and nothing else. One that is out of range is refused, not
+// clamped, since a count of another board would look like an answer.
+
+/// Empty unless the text is all digits of the base, and fits.
+std::optional<std::uint64_t> try_number(std::string_view text, int base = 10);
+
+/// Throws std::invalid_argument: "WHAT must be a whole number from LEAST to MOST, not 'TEXT'".
+std::uint64_t parse_number(std::string_view what, std::string_view text, std::uint64_t least,
+                           std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
 
 }  // namespace nqueens::cli

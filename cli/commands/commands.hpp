@@ -28,4 +28,12 @@ using BoardCounter = std::function<core::Count(const core::Board&)>;
 /// `largest`, and on boards with a fixed queen. Describes the first count that is wrong.
 std::optional<std::string> first_wrong_count(const BoardCounter& count, int largest);
 
+/// Parses, runs the command and reports any error. Returns the exit status.
+int run_program(const Program& program, int argc, char** argv);
+
+/// Call it in a catch block. Prints the exception as one line and returns its exit status:
+/// kBadInput for std::invalid_argument, and kFailed for anything else. A closed pipe prints
+/// nothing, and gives the status of a program that SIGPIPE ended.
+int report_current_exception();
+
 }  // namespace nqueens::cli

@@ -8,7 +8,6 @@
 #include <limits>
 #include <stdexcept>
 
-#include "cli/args/numbers.hpp"
 #include "cli/args/options.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/terminal/output.hpp"

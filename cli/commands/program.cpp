@@ -1,4 +1,8 @@
-#include "cli/commands/program.hpp"
+// From the words of a command line to an exit status.
+//
+// A command reports trouble by throwing. Only here does an exception become a line on stderr and a
+// status, so every command fails in the same way.
+#include "cli/commands/commands.hpp"
 
 #include <csignal>
 #include <new>

@@ -43,7 +43,7 @@ std::optional<parallel::Shard> recorded_shard(const parallel::Checkpoint& checkp
     }
     throw std::invalid_argument(
         fmt::format("{} holds runs of different shards ({}); choose with --shard or --part, where "
-"0/1 is all",
+                    "0/1 is all",
                     file, fmt::join(names, ", ")));
   }
   if (shards.empty() || shards[0] == parallel::Shard{}) return std::nullopt;
@@ -59,7 +59,8 @@ bool was_unique(const parallel::Checkpoint& checkpoint, const std::string& file)
                   file, checkpoint.identity.board.size()));
 }
 
-/// Adds the runs' --shard, --part or --unique to the arguments, so that the answer is printed as theirs.
+/// Adds the runs' --shard, --part or --unique to the arguments, so that the answer is printed as
+/// theirs.
 parallel::Job read_job(const std::string& file, Arguments& arguments) {
   if (std::error_code unknown; !std::filesystem::exists(file, unknown) && !unknown) {
     throw std::invalid_argument(fmt::format("there is no file {}", quote(file)));

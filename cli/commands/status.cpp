@@ -177,7 +177,8 @@ std::string shard_as_text(const Status& status) {
     return fmt::format("{}; time left: {}", start, time_left_as_text(summary));
   }
   if (status.fault) return start;
-  return fmt::format("{}; its sum is {}", start, core::to_string(status.checkpoint.sum(summary.units)));
+  return fmt::format("{}; its sum is {}", start,
+                     core::to_string(status.checkpoint.sum(summary.units)));
 }
 
 std::string running_as_text(const Status& status) {

@@ -11,7 +11,7 @@
 
 #include "cli/args/checkpoint_options.hpp"
 #include "cli/args/job_options.hpp"
-#include "cli/args/numbers.hpp"
+#include "cli/args/options.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/terminal/output.hpp"
 #include "cli/terminal/progress_line.hpp"

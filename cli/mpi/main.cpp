@@ -5,7 +5,6 @@
 #include "cli/args/options.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/commands/count.hpp"
-#include "cli/commands/program.hpp"
 #include "cli/terminal/output.hpp"
 #include "parallel/mpi/cluster.hpp"
 

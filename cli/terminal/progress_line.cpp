@@ -10,7 +10,7 @@
 
 #include "cli/terminal/output.hpp"
 #include "io/quantities.hpp"
-#include "parallel/machine/date.hpp"
+#include "parallel/machine/stopwatch.hpp"
 
 namespace nqueens::cli {
 namespace {

@@ -13,7 +13,7 @@ const std::string kSizes[] = {
     R"(\b(\d{1,3}) ?(?:x|\*|-?by-?) ?(\d{1,3})\b)",                     // 8x8
     R"(\w\[(\d\d?)\]\[\d\d?\](?! ?= ?\w))",                             // board[8][8]
     "\\b" + kSizeName + R"(["']? ?(?:[=:]|is|be|of)? ?"?(\d{1,3})\b)",  // n = 8
-    R"(\bboard of (\d{1,3})\b)",  // a board of 8
+    R"(\bboard of (\d{1,3})\b)",                                        // a board of 8
     R"(\b(\d{1,3})[ -]?(?:queens|rows|columns)\b)"};                    // 8 queens
 
 constexpr const char* kSquare =
@@ -22,7 +22,8 @@ constexpr const char* kSquare =
     R"(|\b(queens?|q|x|block(ed)?)( at| on| in)?\W{1,3}\d\d?[ :/-]\d\d?\b)"  // queen 1 2
     R"(|\b[xri] ?[=:]? ?\d\d?\W{0,3}[ycj] ?[=:]? ?\d)";                      // r1c2
 
-const std::string kMark = R"((["'`]?[qx01#*._-]["'`]?|(dot|star|asterisk|zero|one)s|(hash|cross)es))";
+const std::string kMark =
+    R"((["'`]?[qx01#*._-]["'`]?|(dot|star|asterisk|zero|one)s|(hash|cross)es))";
 const std::string kBlocking = R"(\b(block|obstacle|forbid|wall|hole|allow|(un)?avail))";
 const std::string kMeaning = R"((\b(queen|free|empty|open|vacant|occup|taken)|)" + kBlocking + ")";
 const std::string kIs = R"(( ?([=:(]|[-=]>|→) ?| (is|are|as|by|with|for|(mean|mark|denote)s?) ))";

@@ -6,8 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
-#include "parallel/machine/date.hpp"
 #include "parallel/machine/machine.hpp"
+#include "parallel/machine/stopwatch.hpp"
 
 namespace nqueens::parallel {
 

@@ -1,7 +1,10 @@
-// Elapsed time in seconds, on a clock that never jumps.
+// Elapsed time in seconds, on a clock that never jumps; and the date.
 #pragma once
 
+#include <array>
 #include <chrono>
+#include <ctime>
+#include <string>
 
 namespace nqueens::parallel {
 
@@ -25,6 +28,15 @@ inline double pause_within(const Stopwatch& nap) {
   constexpr double kLongestNap = 1;
   const double seconds = nap.seconds();
   return seconds > kLongestNap ? seconds : 0;
+}
+
+/// As in "2026-03-01T12:00:00Z".
+inline std::string utc_now() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts));
+  return text.data();
 }
 
 }  // namespace nqueens::parallel

@@ -51,8 +51,8 @@ Job read_job(const std::string& order, const NodeShare& node, const gpu::CardsOn
   std::string header, simd, kind, shard, devices;
   int join = 0, threads = 0;
   bool has_checkpoint = false;
-  std::getline(std::getline(fields, header), simd) >> kind >> shard >> join >> has_checkpoint >> threads >>
-      devices;
+  std::getline(std::getline(fields, header), simd) >> kind >> shard >> join >> has_checkpoint >>
+      threads >> devices;
   Job job{.board = read_identity(order).board,
           .simd = simd.empty() ? core::best_simd() : core::simd_named(simd),
           .join = join < 0 ? std::nullopt : std::optional(static_cast<core::Join>(join)),

@@ -31,7 +31,8 @@ std::map<int, std::vector<WeighedGroup>> groups_of(const SplitEngine& engine) {
     const core::split::Family& family = engine.families()[number];
     if (family.part != 0) continue;
     // On the open board this is a whole number, far too small for a double's rounding to change it.
-    const std::uint64_t chain_weight = std::llround(family.steps * family.column_sets * family.parts);
+    const std::uint64_t chain_weight =
+        std::llround(family.steps * family.column_sets * family.parts);
     for (core::split::Group& places : engine.groups_of(number)) {
       const std::uint64_t weight = places.size() * chain_weight;
       groups[family.odd_queens].push_back({number, std::move(places), weight});

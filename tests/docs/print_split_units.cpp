@@ -44,7 +44,8 @@ void print_owners(const SplitEngine& engine, std::uint64_t parts) {
 
 void print_units(const std::vector<std::string>& arguments) {
   Board board(std::stoi(arguments.at(0)));
-  if (arguments.at(1) == "parts") return print_owners(SplitEngine(board), std::stoull(arguments.at(2)));
+  if (arguments.at(1) == "parts")
+    return print_owners(SplitEngine(board), std::stoull(arguments.at(2)));
   for (int row = 0; row + 2 < std::ssize(arguments); ++row) {
     const auto open = static_cast<Mask>(std::stoul(arguments[row + 2]));
     for (int column = 0; column < board.size(); ++column) {

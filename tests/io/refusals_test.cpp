@@ -61,9 +61,10 @@ TEST(Grid, RefusesTextThatNamesASquare) {
 }
 
 TEST(Grid, RefusesTextThatGivesAnotherSize) {
-  expect_text_refused({"8x8 board", "A board of 8", "8 × 8", "5 by 8", "n = 8", "N=8", "Size: 8", "8 queens",
-                       "The 8-queens puzzle", "Eight queens", "int board[8][8]", "3 queens placed"},
-                      "this does not fit a board of 5 by 5");
+  expect_text_refused(
+      {"8x8 board", "A board of 8", "8 × 8", "5 by 8", "n = 8", "N=8", "Size: 8", "8 queens",
+       "The 8-queens puzzle", "Eight queens", "int board[8][8]", "3 queens placed"},
+      "this does not fit a board of 5 by 5");
   expect_refusal("8\n.....\n" + kEmptyRows, "line 1: this does not fit");
   expect_refusal(R"({"n": 8, "board": [".Q..", "....", "....", "...."]})",
                  "line 1: this does not fit");
@@ -71,11 +72,12 @@ TEST(Grid, RefusesTextThatGivesAnotherSize) {
 
 TEST(Grid, RefusesTextThatSaysWhatAMarkMeans) {
   const std::string reason = "this says what a mark means";
-  expect_text_refused({"1 = blocked", "Stars are queens", "x: queen", "X = queen", "'*' marks a queen", "# is free",
-                       "Queens are X", "blocked: 1", "Legend: Q - queen", "x queen, . free",
-                       "X = Dame", "x: Dame", "x → queen", "x\tqueen", "1 represents a wall",
-                       "\"*\" = \"queen\"", "Queens are marked with *", "0 means an empty square"},
-                      reason);
+  expect_text_refused(
+      {"1 = blocked", "Stars are queens", "x: queen", "X = queen", "'*' marks a queen", "# is free",
+       "Queens are X", "blocked: 1", "Legend: Q - queen", "x queen, . free", "X = Dame", "x: Dame",
+       "x → queen", "x\tqueen", "1 represents a wall", "\"*\" = \"queen\"",
+       "Queens are marked with *", "0 means an empty square"},
+      reason);
   expect_refusal("1....\n" + kEmptyRows + "\n1 = blocked\n", "line 7: " + reason);
   expect_refusal("Blocked squares:\n10000\n" + repeated("00000\n", 4), "line 1: " + reason);
 }

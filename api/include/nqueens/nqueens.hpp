@@ -123,7 +123,8 @@ class Cancelled : public std::runtime_error {
 /// The number of solutions. count(0) is 1.
 Count count(int n, const Options& options = {});
 
-/// The number of solutions up to rotation and reflection. Takes no constraints and no shard or part.
+/// The number of solutions up to rotation and reflection. Takes no constraints and no shard or
+/// part.
 Count count_unique(int n, const Options& options = {});
 
 /// The total of one count's checkpoints, such as its shards leave. Throws std::runtime_error, and

@@ -14,7 +14,9 @@ class Part : public testing::Test {
   ScratchFolder folder;
 };
 
-std::uint64_t sum_in(const std::string& line) { return std::stoull(line.substr(line.find(':') + 1)); }
+std::uint64_t sum_in(const std::string& line) {
+  return std::stoull(line.substr(line.find(':') + 1));
+}
 
 TEST_F(Part, SumsAddUpAndDifferFromAShards) {
   const std::string first = count("--part", "0/3", "a");
@@ -32,8 +34,8 @@ TEST_F(Part, ItsFileRemembersIt) {
   EXPECT_TRUE(contains(output_of({"resume", folder / "a", "--json"}),
                        R"("part":"1/3","part_sum":")" + sum + '"'));
   const std::string status = output_of({"status", folder / "a"});
-  for (const std::string& text : {"its sum is " + sum, std::string(", part 1/3, "),
-                                  std::string("(in parts 0, 2 of 3)")}) {
+  for (const std::string& text :
+       {"its sum is " + sum, std::string(", part 1/3, "), std::string("(in parts 0, 2 of 3)")}) {
     EXPECT_TRUE(contains(status, text)) << status;
   }
   EXPECT_TRUE(contains(output_of({"status", folder / "a", "--json"}), R"("part":{"name":"1/3")"));

@@ -47,9 +47,9 @@ TEST(CrowdedBoard, GetsTightestUnlessItIsSharded) {
   EXPECT_TRUE(has_engine("tightest", {"count"}));
   EXPECT_TRUE(has_engine("tightest", {"estimate"}));
   EXPECT_TRUE(has_engine("tightest", {"count", "--checkpoint", folder / "whole"}));
-  EXPECT_TRUE(is_refusal(
-      run({"--board", "-", "--checkpoint", folder / "whole", "--shard", "0/2"}, grid),
-      "--engine tightest to every shard"));
+  EXPECT_TRUE(
+      is_refusal(run({"--board", "-", "--checkpoint", folder / "whole", "--shard", "0/2"}, grid),
+                 "--engine tightest to every shard"));
   EXPECT_TRUE(has_engine("bitboard", {"count", "--shard", "0/2"}));
   EXPECT_TRUE(
       has_engine("bitboard", {"count", "--shard", "0/1", "--checkpoint", folder / "shard"}));
