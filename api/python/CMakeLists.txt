@@ -20,6 +20,8 @@ set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
 nanobind_add_module(nqueens_python STABLE_ABI NB_DOMAIN nqueens NB_SUPPRESS_WARNINGS
                     native.cpp attendant.cpp)
 target_compile_options(nqueens_python PRIVATE ${our_options})
+# At the -Os that nanobind chooses, GCC wrongly flags the constructor of std::stop_source.
+target_compile_options(nqueens_python PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_link_libraries(nqueens_python PRIVATE nqueens_io nqueens::nqueens)
 # Another copy of the library in the process must not take the place of this one's functions.
 target_link_options(nqueens_python PRIVATE LINKER:--exclude-libs,ALL)
