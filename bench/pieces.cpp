@@ -8,7 +8,6 @@
 
 #include "bench/case.hpp"
 #include "core/split/engine.hpp"
-#include "core/split/pairs/batch.hpp"
 #include "core/split/tile_counter.hpp"
 #ifdef NQUEENS_HAS_OPENCL
 #include "parallel/gpu/opencl/card_counter.hpp"
@@ -59,35 +58,6 @@ Task prepare_for_cpu(const Piece& piece, core::Simd simd) {
     core::split::TileCounter counter(board, simd);
     const core::Count count = counter.count(tile, [](double) {});
     return Outcome{count, counter.work(), {{"memory_bound", bound}}};
-  };
-}
-
-/// The middle group of this unit's class has 127 chains. With few odd halves there are few anchors,
-/// but each has buckets of about their real length.
-constexpr Piece kPairPiece{"pair", 26, 55'000, 2, 1'135'834'456};
-constexpr std::array<std::size_t, 2> kPairPieceHalves{600, 4};
-
-Task prepare_for_pairs(core::Simd simd) {
-  const SplitEngine engine{core::Board(kPairPiece.n)};
-  SplitEngine::Tiles lookup(engine);
-  const std::size_t family = engine.family_of(kPairPiece.unit);
-  const std::vector<core::split::Group> groups = engine.groups_of(family);
-  std::vector<core::split::Chain> chains;
-  for (const std::uint16_t place : groups[groups.size() / 2]) {
-    chains.push_back(lookup.at(engine.first_unit_of(family) + place).steps);
-    chains.back().resize(kPairPiece.steps);
-  }
-  core::split::ColumnSets columns = *lookup.at(kPairPiece.unit).columns;
-  for (const int parity : {0, 1}) columns.halves[parity].resize(kPairPieceHalves[parity]);
-  return [=](bool) {
-    const core::split::BatchCounter counter(kPairPiece.n, {&columns, 1}, {.simd = simd}, [] {});
-    Outcome outcome;
-    const auto counts = counter
-                            .count(
-                                chains, [](double) {}, outcome.work)
-                            .front();
-    outcome.answer = std::reduce(counts.begin(), counts.end());
-    return outcome;
   };
 }
 
@@ -145,11 +115,6 @@ std::vector<Case> large_pieces(core::Simd simd) {
                      [=] { return prepare_for_cpu(piece, simd); }});
   }
   return cases;
-}
-
-Case pair_piece(core::Simd simd) {
-  return {describe("pair_piece", simd, kPairPiece.n), kPairPiece.count,
-          [=] { return prepare_for_pairs(simd); }};
 }
 
 std::vector<Case> device_pieces() {

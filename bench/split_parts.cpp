@@ -1,11 +1,14 @@
 // The split's kernels, each on its own, on the even squares of fixed rows and every column set.
 //
 // A list's answer is how many placements it holds, and a join's is how many pairs it found. The
-// expected values are from plain backtracking over those squares.
+// expected values are from plain backtracking over those squares. The pair join has a piece of a
+// real batch instead.
 #include <algorithm>
 #include <numeric>
 
 #include "bench/case.hpp"
+#include "core/split/engine.hpp"
+#include "core/split/pairs/batch.hpp"
 #include "core/split/tile_counter.hpp"
 
 namespace nqueens::bench {
@@ -128,6 +131,38 @@ Case join_case(const std::string& name, split::JoinKind join, core::Simd simd, R
   return {describe(name, simd, kJoinSize), pairs, prepare};
 }
 
+/// The middle group of this unit's class has 127 chains. With few odd halves there are few anchors,
+/// but each has buckets of about their real length.
+constexpr struct {
+  int n = 26;
+  core::UnitId unit = 55'000;
+  std::size_t steps = 2;
+  core::Count count = 1'135'834'456;
+} kPairPiece;
+constexpr std::array<std::size_t, 2> kPairPieceHalves{600, 4};
+
+Task prepare_for_pairs(core::Simd simd) {
+  const split::SplitEngine engine{core::Board(kPairPiece.n)};
+  split::SplitEngine::Tiles lookup(engine);
+  const std::size_t family = engine.family_of(kPairPiece.unit);
+  const std::vector<split::Group> groups = engine.groups_of(family);
+  std::vector<split::Chain> chains;
+  for (const std::uint16_t place : groups[groups.size() / 2]) {
+    chains.push_back(lookup.at(engine.first_unit_of(family) + place).steps);
+    chains.back().resize(kPairPiece.steps);
+  }
+  split::ColumnSets columns = *lookup.at(kPairPiece.unit).columns;
+  for (const int parity : {0, 1}) columns.halves[parity].resize(kPairPieceHalves[parity]);
+  return [=](bool) {
+    const split::BatchCounter counter(kPairPiece.n, {&columns, 1}, {.simd = simd}, [] {});
+    Outcome outcome;
+    const core::Poll no_poll = [](double) {};
+    const auto counts = counter.count(chains, no_poll, outcome.work).front();
+    outcome.answer = std::reduce(counts.begin(), counts.end());
+    return outcome;
+  };
+}
+
 }  // namespace
 
 std::vector<Case> list_cases() {
@@ -141,6 +176,11 @@ std::vector<Case> join_cases(core::Simd simd) {
                     2'706'940 + 2'493'683),
           join_case("sparse_join", split::JoinKind::kSparse, simd, {0x1b6d9b, 0x1b6db6},
                     81'734 + 42'850)};
+}
+
+Case pair_piece(core::Simd simd) {
+  return {describe("pair_piece", simd, kPairPiece.n), kPairPiece.count,
+          [=] { return prepare_for_pairs(simd); }};
 }
 
 }  // namespace nqueens::bench
