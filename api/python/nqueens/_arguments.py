@@ -25,7 +25,8 @@ _SYMMETRIES = {None: 0, "half": 1, "quarter": 2}
 
 def plain(value: Any) -> Any:
     """A NumPy array as nested lists, and a NumPy scalar as Python's own. It imports no NumPy."""
-    return value.tolist() if hasattr(value, "ndim") and hasattr(value, "tolist") else value
+    kind = type(value)  # A mock or a proxy has every attribute, but its class does not.
+    return value.tolist() if hasattr(kind, "ndim") and hasattr(kind, "tolist") else value
 
 
 def integer(value: SupportsIndex, name: str, allowed: range = _INT) -> int:
