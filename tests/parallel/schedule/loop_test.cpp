@@ -300,7 +300,7 @@ TEST(Meter, FollowsAChangeOfPaceAndOutlastsASilentUnit) {
   for (int second = 1; second <= 100; ++second) {
     progress = meter.read(second, second <= 60 ? second : 60 + 10 * (second - 60));
   }
-  EXPECT_DOUBLE_EQ(progress.seconds_left.value(), 540 / 10);
+  EXPECT_DOUBLE_EQ(progress.seconds_left.value(), 54);
   for (int second = 101; second <= 460; ++second) progress = meter.read(second, 460);
   EXPECT_DOUBLE_EQ(progress.seconds_left.value(), 540);
 }
