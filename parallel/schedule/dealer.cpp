@@ -102,8 +102,8 @@ Batch Dealer::race(int crew, std::size_t most) {
   Batch batch{.is_repeat = true};
   for (Hand& hand : hands_) {
     const std::lock_guard lock(hand.mutex);
-    for (auto started = hand.started.rbegin(); started != hand.started.rend(); ++started) {
-      if (batch.units.size() == most) break;
+    for (auto started = hand.started.rbegin();
+         started != hand.started.rend() && batch.units.size() < most; ++started) {
       if (started->crew == crew || std::ranges::count(started->rivals, crew) != 0) continue;
       started->rivals.push_back(crew);
       batch.units.push_back(started->unit);
