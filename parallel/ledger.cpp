@@ -12,7 +12,7 @@ using core::UnitId;
 
 Ledger::Ledger(const core::Engine& engine, const UnitFilter& units, const Checkpoint* earlier,
                const std::stop_token& stop)
-    : engine_(engine), awaited_(engine.unit_count(), true) {
+    : awaited_(engine.unit_count(), true) {
   Backlog backlog;
   if (earlier != nullptr) {
     sum_ = earlier->sum(units);

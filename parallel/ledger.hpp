@@ -54,8 +54,6 @@ class Ledger {
   core::Count total();
 
  private:
-  const core::Engine& engine_;
-
   std::mutex mutex_;  // Guards all below.
   std::vector<bool> awaited_;
   core::Count sum_ = 0;
