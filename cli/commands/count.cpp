@@ -48,9 +48,9 @@ void note_hints(const parallel::Job& job, double seconds_left) {
         io::format_duration(seconds_left)));
   }
   if (job.gpus || parallel::choose_method(job).engine != core::EngineKind::kSplit) return;
-  const std::vector<DeviceInfo> devices = parallel::gpu::list_devices();
-  if (const auto gpu = std::ranges::find_if(devices, &DeviceInfo::is_gpu); gpu != devices.end()) {
-    note(fmt::format("--gpu would count on {}", parallel::gpu::label_of(*gpu)));
+  for (const parallel::gpu::Listing& device : parallel::gpu::survey_devices()) {
+    if (!device.is_gpu || !device.lacks.empty()) continue;
+    return note(fmt::format("--gpu would count on {}", parallel::gpu::label_of(device)));
   }
 }
 
