@@ -44,7 +44,7 @@ void Auditor::close() {
   has_news_.notify_one();
 }
 
-Batch Auditor::next(Seat /*seat*/, std::size_t /*most*/) {
+Batch Auditor::next(Seat /*seat*/, std::size_t /*most*/, Batch spent) {
   std::unique_lock lock(mutex_);
   for (;; has_news_.wait(lock)) {
     Record* chosen = nullptr;
@@ -56,7 +56,8 @@ Batch Auditor::next(Seat /*seat*/, std::size_t /*most*/) {
       std::vector<Offer>& waiting = chosen->waiting;
       in_hand_ = std::exchange(waiting[random_() % waiting.size()], waiting.back());
       waiting.pop_back();
-      return {.units = {in_hand_.unit}, .is_repeat = true};
+      spent.units.assign(1, in_hand_.unit);
+      return {.units = std::move(spent.units), .is_repeat = true};
     }
     if (deadline_) return {};
   }

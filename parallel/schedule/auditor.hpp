@@ -51,7 +51,7 @@ class Auditor final : public Foreman {
   void close();
 
   /// Waits for one unit, of the device that has had the fewest recounted.
-  Batch next(Seat seat, std::size_t most) override;
+  Batch next(Seat seat, std::size_t most, Batch spent) override;
   bool is_wanted(const Batch& batch) override;
 
   /// Throws Disagreement if the device had another count. A recount is never the one to record.

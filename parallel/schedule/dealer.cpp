@@ -10,12 +10,15 @@ Dealer::Dealer(const core::Engine& engine, UnitSource& source, const Crews& crew
     : engine_(engine),
       source_(source),
       crews_(crews),
+      has_devices_(std::ranges::any_of(crews, &Crew::is_device)),
       hands_(worker_count(crews)),
       stocks_(crews.size()) {}
 
-Batch Dealer::next(Seat seat, std::size_t most) {
+Batch Dealer::next(Seat seat, std::size_t most, Batch spent) {
+  spent.units.clear();
   for (;;) {
-    if (Batch batch = cut_batch(seat, most); !batch.units.empty()) return batch;
+    cut_batch(seat, most, spent.units);
+    if (!spent.units.empty()) return {std::move(spent.units)};
     if (draw(seat, most)) continue;
 
     const std::lock_guard nothing_in_transit(transit_);
@@ -26,7 +29,7 @@ Batch Dealer::next(Seat seat, std::size_t most) {
 }
 
 /// From the start of the worker's own hand. It ends with a family, unless it is within one.
-Batch Dealer::cut_batch(Seat seat, std::size_t most) {
+void Dealer::cut_batch(Seat seat, std::size_t most, std::vector<UnitId>& batch) {
   Hand& hand = hands_[seat.worker];
   const std::lock_guard lock(hand.mutex);
   std::size_t size = std::min(most, hand.waiting.size());
@@ -35,13 +38,10 @@ Batch Dealer::cut_batch(Seat seat, std::size_t most) {
     while (whole > 0 && !starts_family(hand.waiting, whole)) --whole;
     if (whole > 0) size = whole;
   }
-  Batch batch;
-  batch.units.reserve(size);
   for (; size > 0; --size, hand.waiting.pop_front()) {
-    batch.units.push_back(hand.waiting.front());
-    hand.started.push_back({hand.waiting.front(), seat.crew});
+    batch.push_back(hand.waiting.front());
+    if (has_devices_) hand.started.push_back({batch.back(), seat.crew});
   }
-  return batch;
 }
 
 /// Returns false if the source is empty. While it waits for the source, it holds up only the
@@ -132,6 +132,7 @@ bool Dealer::is_wanted(const Batch& batch) {
 }
 
 bool Dealer::accept(Seat seat, UnitId unit, core::Count /*count*/) {
+  if (!has_devices_) return true;
   const auto strike_from = [unit](Hand& hand) {
     const std::lock_guard lock(hand.mutex);
     return std::erase_if(hand.started, [&](const Started& one) { return one.unit == unit; }) != 0;

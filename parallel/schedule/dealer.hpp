@@ -35,8 +35,9 @@ class Foreman {
  public:
   virtual ~Foreman() = default;
 
-  /// At most `most` units. None when this worker can do no more.
-  virtual Batch next(Seat seat, std::size_t most) = 0;
+  /// At most `most` units. None when this worker can do no more. It reuses the memory of the
+  /// worker's last batch.
+  virtual Batch next(Seat seat, std::size_t most, Batch spent) = 0;
 
   /// Whether it is still worth counting the batch. It is asked at every poll.
   virtual bool is_wanted(const Batch& batch) = 0;
@@ -50,7 +51,7 @@ class Dealer final : public Foreman {
  public:
   Dealer(const core::Engine& engine, UnitSource& source, const Crews& crews);
 
-  Batch next(Seat seat, std::size_t most) override;
+  Batch next(Seat seat, std::size_t most, Batch spent = {}) override;
   bool is_wanted(const Batch& batch) override;
   bool accept(Seat seat, core::UnitId unit, core::Count count) override;
 
@@ -77,7 +78,7 @@ class Dealer final : public Foreman {
     std::deque<Stretch> stretches;
   };
 
-  Batch cut_batch(Seat seat, std::size_t most);
+  void cut_batch(Seat seat, std::size_t most, std::vector<core::UnitId>& batch);
   bool draw(Seat seat, std::size_t most);
   bool take_from_stock(Stock& stock, Hand& hand);
   bool take_over(Hand& hand);
@@ -87,6 +88,7 @@ class Dealer final : public Foreman {
   const core::Engine& engine_;
   UnitSource& source_;
   const Crews& crews_;
+  const bool has_devices_;     // Without any, nobody races or fails, and `started` stays empty.
   std::vector<Hand> hands_;    // of each worker
   std::vector<Stock> stocks_;  // of each crew
   std::atomic<bool> is_source_empty_ = false;

@@ -111,8 +111,8 @@ class Loop {
 
   /// The loop itself.
   void work(Seat seat, core::Worker& worker, Foreman& foreman) {
-    while (!has_failed_[seat.crew]) {
-      const Batch batch = foreman.next(seat, worker.units_wanted());
+    for (Batch batch; !has_failed_[seat.crew];) {
+      batch = foreman.next(seat, worker.units_wanted(), std::move(batch));
       if (batch.units.empty()) return;
       alarm_.check();
       try {
@@ -129,7 +129,7 @@ class Loop {
     const auto cost_of = [&](UnitId unit) { return shows_progress ? engine_.cost(unit) : 0; };
     double cost = 0;
     for (const UnitId unit : batch.units) cost += cost_of(unit);
-    desk.start_batch(cost);
+    if (!options_.report_only_at_end) desk.start_batch(cost);
 
     const auto poll = [&](double done) {
       desk.advance(done);
