@@ -174,9 +174,11 @@ Estimate estimate(const core::Engine& engine, const Crews& crews, double budget,
   if (stand_in.engine != nullptr && std::ranges::any_of(own, &Survey::is_biased)) {
     smaller = survey_crews(*stand_in.engine, stand_in.hire(), budget * kStandInShare, stop);
   }
+  // A device that cannot be opened a second time is skipped, and the crews then do not line up.
+  const bool has_stand_in = smaller.size() == own.size();
   const auto alone = [&](std::size_t crew) {
     const bool is_biased = own[crew].is_biased();
-    return scale_up((is_biased && !smaller.empty() ? smaller : own)[crew],
+    return scale_up((is_biased && has_stand_in ? smaller : own)[crew],
                     own[crew].total_cost / (crew == 0 ? gain : 1), is_biased);
   };
   Estimate time = alone(0);
