@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(nqueens VERSION 1.1.0 DESCRIPTION "Counts N-Queens solutions exactly" LANGUAGES CXX)
+project(nqueens VERSION 1.2.0 DESCRIPTION "Counts N-Queens solutions exactly" LANGUAGES CXX)
 
 # Inside another project, only the library is built, and it needs only oneTBB and Highway.
 option(NQUEENS_BUILD_COMMAND "Build the nqueens command" ${PROJECT_IS_TOP_LEVEL})
@@ -50,6 +50,8 @@ add_subdirectory(parallel)
 add_subdirectory(api)
 if(NQUEENS_BUILD_COMMAND OR NQUEENS_BUILD_TESTS OR NQUEENS_BUILD_PYTHON)
   add_subdirectory(io)
+  add_subdirectory(report)
+  add_subdirectory(score)
   add_subdirectory(cli)
 endif()
 if(NQUEENS_BUILD_PYTHON)

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "api/constraints.hpp"
+#include "api/job.hpp"
 #include "parallel/checkpoint/total.hpp"
 #include "parallel/count.hpp"
 #include "parallel/estimate.hpp"
@@ -29,6 +30,8 @@ core::Simd make_simd(const std::string& name) try {
   throw std::invalid_argument(std::string("simd: ") + error.what());
 }
 
+}  // namespace
+
 parallel::Job make_job(int n, const Options& options) {
   if (options.threads < 0) {
     throw std::invalid_argument("threads must be 0 or more, not " +
@@ -42,6 +45,7 @@ parallel::Job make_job(int n, const Options& options) {
                     .stop = options.stop,
                     .on_progress = options.on_progress,
                     .on_warning = options.on_warning};
+  if (!options.label.empty()) job.notes.insert(parallel::label_note(options.label));
   if (!options.engine.empty()) job.engine = core::engine_named(options.engine);
   if (options.gpu || !options.devices.empty()) {
     job.gpus = options.devices;
@@ -61,8 +65,6 @@ parallel::Job make_job(int n, const Options& options) {
   }
   return job;
 }
-
-}  // namespace
 
 std::string to_string(Count count) { return core::to_string(count); }
 
@@ -86,7 +88,6 @@ Count count_unique(int n, const Options& options) {
 
 Count merge(const std::vector<std::filesystem::path>& checkpoints,
             const std::function<void(const std::string&)>& on_warning) {
-  if (checkpoints.empty()) throw std::invalid_argument("give one or more checkpoint files");
   const parallel::Checkpoint whole = parallel::read_checkpoints(checkpoints, on_warning);
   const parallel::Summary summary = parallel::summarize(whole);
   const Count sum = whole.sum();
@@ -98,10 +99,6 @@ Count merge(const std::vector<std::filesystem::path>& checkpoints,
 Estimate estimate(int n, const Options& options, double sample_seconds) {
   if (!std::isfinite(sample_seconds) || sample_seconds <= 0) {
     throw std::invalid_argument("sample_seconds must be finite, and more than 0");
-  }
-  if (options.shard || options.part || !options.checkpoint.empty()) {
-    throw std::invalid_argument(
-        "estimate is for a whole count: it takes no shard, part or checkpoint");
   }
   const parallel::JobEstimate found = parallel::estimate_job(make_job(n, options), sample_seconds);
   return {.seconds = found.time.seconds,

@@ -13,15 +13,7 @@ if(has_opencl)
   add_subdirectory(gpu)
 endif()
 
-set(commit_header ${CMAKE_CURRENT_BINARY_DIR}/commit.hpp)
-set(write_commit ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR} -DHEADER=${commit_header}
-                 -P ${CMAKE_CURRENT_SOURCE_DIR}/commit.cmake)
-execute_process(COMMAND ${write_commit})  # Now as well, for tools that read without building.
-add_custom_target(nqueens_commit COMMAND ${write_commit} BYPRODUCTS ${commit_header} VERBATIM)
-
 add_executable(nqueens-bench device_cases.cpp suite.cpp suite_main.cpp)
-add_dependencies(nqueens-bench nqueens_commit)
-target_include_directories(nqueens-bench PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(nqueens-bench PRIVATE nqueens_cases benchmark::benchmark)
 # Google Benchmark wants a time's unit from 1.8 on, and refuses it before.
 target_compile_definitions(nqueens-bench PRIVATE

@@ -1,14 +1,14 @@
 // Pieces of the boards that users wait hours for, small enough for the gate.
 //
 // Small cases fit in the cache, and never reach the choices that the split makes for large boards.
-// A piece is the first few steps of real units. The unit list may never change, so a piece is the
-// same problem in every revision, however that counts it.
+// A piece is the first few steps of real units.
 #include <array>
 #include <numeric>
 
 #include "bench/case.hpp"
 #include "core/split/engine.hpp"
 #include "core/split/tile_counter.hpp"
+#include "score/cuts.hpp"
 #ifdef NQUEENS_HAS_OPENCL
 #include "parallel/gpu/opencl/card_counter.hpp"
 #endif
@@ -41,11 +41,9 @@ constexpr std::array<Piece, 8> kPieces{{{"dense", 23, 36'000, 8, 1'103'045'200},
 /// The piece's steps of each of this many units, from its own on.
 std::vector<Tile> tiles_of(const Piece& piece, core::UnitId units) {
   const SplitEngine engine{core::Board(piece.n)};
-  SplitEngine::Tiles lookup(engine);
   std::vector<Tile> tiles;
   for (core::UnitId unit = piece.unit; unit < piece.unit + units; ++unit) {
-    tiles.push_back(lookup.at(unit));
-    tiles.back().steps.resize(piece.steps);
+    tiles.push_back(score::first_steps(engine, unit, piece.steps));
   }
   return tiles;
 }

@@ -10,6 +10,7 @@
 #include "core/split/engine.hpp"
 #include "core/split/pairs/batch.hpp"
 #include "core/split/tile_counter.hpp"
+#include "score/cuts.hpp"
 
 namespace nqueens::bench {
 namespace {
@@ -142,22 +143,14 @@ constexpr struct {
 constexpr std::array<std::size_t, 2> kPairPieceHalves{600, 4};
 
 Task prepare_for_pairs(core::Simd simd) {
-  const split::SplitEngine engine{core::Board(kPairPiece.n)};
-  split::SplitEngine::Tiles lookup(engine);
-  const std::size_t family = engine.family_of(kPairPiece.unit);
-  const std::vector<split::Group> groups = engine.groups_of(family);
-  std::vector<split::Chain> chains;
-  for (const std::uint16_t place : groups[groups.size() / 2]) {
-    chains.push_back(lookup.at(engine.first_unit_of(family) + place).steps);
-    chains.back().resize(kPairPiece.steps);
-  }
-  split::ColumnSets columns = *lookup.at(kPairPiece.unit).columns;
-  for (const int parity : {0, 1}) columns.halves[parity].resize(kPairPieceHalves[parity]);
+  const score::CutBatch batch =
+      score::cut_batch(split::SplitEngine(core::Board(kPairPiece.n)), kPairPiece.unit,
+                       kPairPiece.steps, kPairPieceHalves);
   return [=](bool) {
-    const split::BatchCounter counter(kPairPiece.n, {&columns, 1}, {.simd = simd}, [] {});
+    const split::BatchCounter counter(kPairPiece.n, {&batch.columns, 1}, {.simd = simd}, [] {});
     Outcome outcome;
     const core::Poll no_poll = [](double) {};
-    const auto counts = counter.count(chains, no_poll, outcome.work).front();
+    const auto counts = counter.count(batch.chains, no_poll, outcome.work).front();
     outcome.answer = std::reduce(counts.begin(), counts.end());
     return outcome;
   };

@@ -4,13 +4,10 @@
 // Google Benchmark exits with 0 even when a case has failed. So the failures are collected here,
 // and a wrong answer makes the status 1.
 #include <benchmark/benchmark.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cstdio>
-#include <ctime>
 #include <exception>
-#include <fstream>
 #include <map>
 #include <optional>
 #include <stdexcept>
@@ -18,7 +15,6 @@
 #include <vector>
 
 #include "bench/suite.hpp"
-#include "commit.hpp"
 #include "parallel/gpu/choice.hpp"
 #include "parallel/machine/machine.hpp"
 #include "parallel/machine/stopwatch.hpp"
@@ -26,33 +22,20 @@
 namespace nqueens::bench {
 namespace {
 
-/// The CPU seconds that the rest of the machine has used since it started, if Linux says. The load
-/// average would not do: it trails by a minute, and counts the suite's own threads.
-std::optional<double> others_cpu_seconds() {
-  std::ifstream stat("/proc/stat");
-  std::string label;
-  double user = 0, nice = 0, system = 0, idle = 0, iowait = 0, irq = 0, softirq = 0, steal = 0;
-  stat >> label >> user >> nice >> system >> idle >> iowait >> irq >> softirq >> steal;
-  const double busy_ticks = user + nice + system + irq + softirq + steal;
-  if (!stat || busy_ticks == 0) return std::nullopt;  // Some sandboxes show only zeros.
-  return busy_ticks / static_cast<double>(sysconf(_SC_CLK_TCK)) -
-         static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
-}
-
 class Suite {
  public:
   void measure(benchmark::State& state, const SuiteCase& measured) {
     try {
       const Task task = measured.prepare();
       Outcome outcome;
-      const std::optional<double> others_before = others_cpu_seconds();
+      const std::optional<double> others_before = parallel::others_cpu_seconds();
       const parallel::Stopwatch stopwatch;
       for ([[maybe_unused]] auto iteration : state) {
         outcome = task(false);
         check(measured, outcome);
       }
       const double elapsed = stopwatch.seconds();
-      if (const auto others = others_cpu_seconds(); others && others_before) {
+      if (const auto others = parallel::others_cpu_seconds(); others && others_before) {
         // The kernel counts in hundredths of a second, so the difference can fall below zero.
         state.counters["other_load"] = std::max(0.0, *others - *others_before) / elapsed;
       }
@@ -116,15 +99,10 @@ class Suite {
 };
 
 void add_context() {
-#ifdef __clang__
-  const std::string compiler = "Clang " __clang_version__;
-#else
-  const std::string compiler = "GCC " __VERSION__;
-#endif
   benchmark::AddCustomContext("cpu", parallel::cpu_name());
   benchmark::AddCustomContext("simd", std::string(core::best_simd().name));
-  benchmark::AddCustomContext("compiler", compiler);
-  benchmark::AddCustomContext("commit", NQUEENS_COMMIT);
+  benchmark::AddCustomContext("compiler", parallel::build_compiler());
+  benchmark::AddCustomContext("commit", parallel::build_commit());
 }
 
 /// The suite, with the cases of each device that --gpu or --gpu=0,2 picks. Takes the flag out.

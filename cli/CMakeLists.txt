@@ -7,7 +7,7 @@ file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp args/*.cpp terminal/*.cpp)
 add_library(nqueens_cli STATIC ${sources})
 target_compile_definitions(nqueens_cli PUBLIC NQUEENS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(nqueens_cli
-  PUBLIC nqueens_io nqueens_parallel fmt::fmt
+  PUBLIC nqueens_report nqueens_score fmt::fmt
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(nqueens_command main.cpp)

@@ -14,6 +14,7 @@ constexpr std::string_view kExamples = R"(
   nqueens 26 --gpu                   count on the GPUs
   nqueens 24 --checkpoint q24.txt    a long count that can be stopped and resumed
   nqueens resume q24.txt             go on with it
+  nqueens bench                      score this machine, in half a minute
   nqueens count --help               the options of one command
 )";
 
@@ -32,6 +33,8 @@ int main(int argc, char** argv) {
                                 status_command(),
                                 merge_command(),
                                 verify_command(),
+                                report_command(),
+                                bench_command(),
                                 selftest_command(),
                                 info_command(),
                             },

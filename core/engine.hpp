@@ -97,8 +97,9 @@ class UnitWorker : public Worker {
   virtual Count count_unit(UnitId unit, const Poll& poll) = 0;
 };
 
-/// The split's three ways to fill a table.
-enum class Join { kDense, kSparse, kPairs };
+/// The split's three ways to fill a table. The last is for recounts: each table takes whichever of
+/// the first two a count would not have used.
+enum class Join { kDense, kSparse, kPairs, kOther };
 
 struct WorkerOptions {
   Simd simd = best_simd();
@@ -152,6 +153,10 @@ class Engine {
   /// Which units belong together. Those of one family share preparations, which are made only once
   /// if they are counted together. They are neighbours in the order, whatever their numbers.
   virtual std::uint64_t family_of(UnitId unit) const { return unit; }
+
+  /// The split's k: the first colour's queens in odd columns. The other engines have only one kind
+  /// of unit.
+  virtual int k_of(UnitId /*unit*/) const { return 0; }
 
   /// The most units that one of a team's workers should reserve at a time. With few, the workers
   /// stay close together in the order, and read the same lists.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace nqueens::io {
@@ -56,6 +57,27 @@ std::string format_amount(double amount) {
 
 std::string format_percent(double fraction) {
   return fmt::format("{:.1f}%", std::floor(fraction * 1000) / 10);
+}
+
+std::string format_columns(const std::vector<std::vector<std::string>>& rows) {
+  const auto starts_character = [](unsigned char byte) { return (byte & 0xc0) != 0x80; };
+  std::vector<std::ptrdiff_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()));
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      widths[i] = std::max(widths[i], std::ranges::count_if(row[i], starts_character));
+    }
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      text += i == 0 ? fmt::format("{:<{}}", row[i], widths[i])
+                     : fmt::format("  {:>{}}", row[i], widths[i]);
+    }
+    text.erase(text.find_last_not_of(' ') + 1);
+    text += '\n';
+  }
+  return text;
 }
 
 }  // namespace nqueens::io

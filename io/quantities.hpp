@@ -1,7 +1,8 @@
-// Durations, rates and shares, rounded for people to read.
+// Durations, rates and shares, rounded for people to read, and tables of them.
 #pragma once
 
 #include <string>
+#include <vector>
 
 namespace nqueens::io {
 
@@ -16,5 +17,8 @@ std::string format_amount(double amount);
 
 /// As in "42.5%". Rounded down, so that only the whole is 100.0%.
 std::string format_percent(double fraction);
+
+/// A line for each row, with the first column set to the left and the others to the right.
+std::string format_columns(const std::vector<std::vector<std::string>>& rows);
 
 }  // namespace nqueens::io

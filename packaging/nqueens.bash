@@ -11,7 +11,7 @@ _nqueens() {
 
   case $previous in
     --engine) words="split tightest bitboard reference" ;;
-    --join) words="dense sparse pairs" ;;
+    --join) words="dense sparse pairs other" ;;
     --symmetric) words="half quarter" ;;
     --format) words="board json columns svg" ;;
     --sample) words=all ;;

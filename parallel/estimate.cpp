@@ -5,11 +5,10 @@
 #include <cmath>
 #include <mutex>
 #include <random>
-#include <stdexcept>
 #include <vector>
 
+#include "parallel/ledger.hpp"
 #include "parallel/machine/stopwatch.hpp"
-#include "parallel/method.hpp"
 #include "parallel/probe.hpp"
 #include "parallel/schedule/cancel.hpp"
 #include "parallel/workforce.hpp"
@@ -36,32 +35,27 @@ constexpr double kRoughSpread = 3;
 // The same count on a shared machine varies by about this much from one minute to the next.
 constexpr double kMachineNoise = 0.15;
 
-struct Sample {
-  double total_cost = 0;
-  std::vector<UnitId> positions;
-};
-
-/// One position from each of kProbes stretches of equal cost.
-Sample draw_sample(const core::Engine& engine, const std::stop_token& stop) {
-  Sample sample;
-  for (UnitId unit = 0; unit < engine.unit_count(); ++unit) {
-    throw_if_stopped(stop);
-    sample.total_cost += engine.cost(unit);
-  }
+/// One position from each of kProbes stretches of the work, all of equal cost.
+std::vector<UnitId> draw_positions(const core::Engine& engine, const Selection& work,
+                                   const std::stop_token& stop) {
   std::mt19937_64 random;  // Always the same seed: only the machine should move an estimate.
   std::uniform_real_distribution<double> jitter;
-  UnitId passed = 0;
+  UnitId next = 0;
+  UnitId latest = 0;  // The last position before it whose unit is in the work.
   double cost_passed = 0;
-  sample.positions.resize(kProbes);
+  std::vector<UnitId> positions(kProbes);
   for (std::size_t stretch = 0; stretch < kProbes; ++stretch) {
-    const double wanted_cost = (stretch + jitter(random)) / kProbes * sample.total_cost;
-    while (passed < engine.unit_count() && cost_passed <= wanted_cost) {
+    const double wanted_cost = (stretch + jitter(random)) / kProbes * work.cost;
+    for (; next < engine.unit_count() && cost_passed <= wanted_cost; ++next) {
       throw_if_stopped(stop);
-      cost_passed += engine.cost(engine.unit_at(passed++));
+      const UnitId unit = engine.unit_at(next);
+      if (!work.contains(unit)) continue;
+      cost_passed += engine.cost(unit);
+      latest = next;
     }
-    sample.positions[stretch * kProbeStride % kProbes] = passed - 1;
+    positions[stretch * kProbeStride % kProbes] = latest;
   }
-  return sample;
+  return positions;
 }
 
 struct Timing {
@@ -71,7 +65,6 @@ struct Timing {
 
 /// What one crew found: the CPU's threads, or one device's workers.
 struct Survey {
-  double total_cost = 0;
   int threads = 1;  ///< Those that could be had.
   bool is_out_of_time = false;
   std::vector<Timing> timings{};
@@ -88,16 +81,16 @@ struct ProbeQueue {
 };
 
 /// All the crews probe at the same time, as often as there is time for.
-std::vector<Survey> survey_crews(const core::Engine& engine, const Crews& crews, double budget,
-                                 const std::stop_token& stop) {
+std::vector<Survey> survey_crews(const core::Engine& engine, const Selection& work,
+                                 const Crews& crews, double budget, const std::stop_token& stop) {
   const Stopwatch stopwatch;
-  const Sample sample = draw_sample(engine, stop);
+  const std::vector<UnitId> positions = draw_positions(engine, work, stop);
   Alarm alarm(stop);
   const auto must_end = [&] {
     alarm.check();
     return stopwatch.seconds() > budget * kOvertime;
   };
-  std::vector<Survey> surveys(crews.size(), {.total_cost = sample.total_cost});
+  std::vector<Survey> surveys(crews.size());
   std::vector<ProbeQueue> queues(crews.size());
   std::mutex mutex;  // Guards the surveys.
   const std::vector<int> threads = for_each_seat(crews, alarm, [&](Seat seat) {
@@ -105,9 +98,10 @@ std::vector<Survey> survey_crews(const core::Engine& engine, const Crews& crews,
     if (next > 0 && stopwatch.seconds() > budget) return;  // It had to wait for a thread.
     const std::unique_ptr<core::Worker> worker = crews[seat.crew]->worker();
     for (std::size_t i = next++; i < kProbes; i = next++) {
-      const ProbePlan plan{.position = sample.positions[i],
+      const ProbePlan plan{.position = positions[i],
                            .enough_seconds = budget / kProbesPerThread,
-                           .enough_cost = sample.total_cost * kLongestProbe};
+                           .enough_cost = work.cost * kLongestProbe,
+                           .units = work.contains};
       const auto [whole, warm] = probe(engine, *worker, plan, must_end);
       const double share_seen = whole.cost / engine.cost(engine.unit_at(plan.position));
 
@@ -119,7 +113,7 @@ std::vector<Survey> survey_crews(const core::Engine& engine, const Crews& crews,
         ++survey.silent_probes;
       }
       survey.is_out_of_time = stopwatch.seconds() > budget;
-      if ((cost_probed += whole.cost) >= sample.total_cost || survey.is_out_of_time) break;
+      if ((cost_probed += whole.cost) >= work.cost || survey.is_out_of_time) break;
     }
   });
   alarm.rethrow();
@@ -129,9 +123,7 @@ std::vector<Survey> survey_crews(const core::Engine& engine, const Crews& crews,
 
 /// The time that one crew would take alone.
 Estimate scale_up(const Survey& survey, double total_cost, bool is_rough) {
-  if (survey.timings.empty()) {
-    throw std::runtime_error("the units are too long to time in a short sample");
-  }
+  if (survey.timings.empty()) throw NoPace();
   const auto size = static_cast<double>(survey.timings.size());
   Timing mean;
   for (const Timing& timing : survey.timings) {
@@ -159,6 +151,16 @@ Estimate together(const Estimate& one, const Estimate& other) {
           (one.seconds < other.seconds ? one : other).is_rough};
 }
 
+std::optional<Checkpoint> read_earlier_runs(const Job& job) {
+  if (job.checkpoint.empty()) return std::nullopt;
+  if (std::error_code unknown; std::filesystem::exists(job.checkpoint, unknown) || unknown) {
+    return read_checkpoint(job.checkpoint, job.on_warning, job.stop).checkpoint;
+  }
+  if (job.on_warning)
+    job.on_warning(job.checkpoint.string() + " does not exist, so nothing is done yet");
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::unique_ptr<core::Engine> stand_in_for(core::EngineKind kind, const core::Board& board) {
@@ -166,48 +168,60 @@ std::unique_ptr<core::Engine> stand_in_for(core::EngineKind kind, const core::Bo
   return core::make_engine(kind, core::Board(kStandInSize));
 }
 
-Estimate estimate(const core::Engine& engine, const Crews& crews, double budget,
-                  const std::stop_token& stop, const StandIn& stand_in, double gain) {
-  if (engine.unit_count() == 0) return {};
-  const std::vector<Survey> own = survey_crews(engine, crews, budget, stop);
+Estimate estimate(const core::Engine& engine, const Selection& work, const Crews& crews,
+                  double budget, const std::stop_token& stop, const StandIn& stand_in,
+                  double gain) {
+  if (work.units == 0) return {};
+  const std::vector<Survey> own = survey_crews(engine, work, crews, budget, stop);
   std::vector<Survey> smaller;
   if (stand_in.engine != nullptr && std::ranges::any_of(own, &Survey::is_biased)) {
-    smaller = survey_crews(*stand_in.engine, stand_in.hire(), budget * kStandInShare, stop);
+    smaller = survey_crews(*stand_in.engine, every_unit(*stand_in.engine), stand_in.hire(),
+                           budget * kStandInShare, stop);
   }
   // A device that cannot be opened a second time is skipped, and the crews then do not line up.
   const bool has_stand_in = smaller.size() == own.size();
   const auto alone = [&](std::size_t crew) {
     const bool is_biased = own[crew].is_biased();
     return scale_up((is_biased && has_stand_in ? smaller : own)[crew],
-                    own[crew].total_cost / (crew == 0 ? gain : 1), is_biased);
+                    work.cost / (crew == 0 ? gain : 1), is_biased);
   };
   Estimate time = alone(0);
   for (std::size_t crew = 1; crew < own.size(); ++crew) time = together(time, alone(crew));
   return time;
 }
 
-JobEstimate estimate_job(const Job& job, double budget) {
-  const Method method = choose_method(job);
-  const auto engine = core::make_engine(method.engine, method.board);
+JobEstimate estimate_units(const Job& job, const Method& method, const core::Engine& engine,
+                           const Selection& work, double budget) {
   // With no share of the work, devices spend no time on tuning, which would spoil the sample.
-  Workforce workforce(job, method.engine, *engine, {.contains = {}, .units = engine->unit_count()},
-                      /*share=*/0);
+  Workforce workforce(job, method.engine, engine, work, /*share=*/0);
   const auto smaller = stand_in_for(method.engine, method.board);
   Crews crews = workforce.crews();
   double gain = 1;
   if (const core::Engine* batches = workforce.batch_engine()) {
-    crews.front() = cpu_crew(*engine, {job.simd}, workforce.threads());
-    gain = every_unit(*engine).cost / every_unit(*batches).cost;
+    crews.front() = cpu_crew(engine, {job.simd}, workforce.threads());
+    gain = work.cost / select_units(*batches, work.contains).cost;
   }
   const Estimate time =
-      estimate(*engine, crews, budget, job.stop,
+      estimate(engine, work, crews, budget, job.stop,
                {smaller.get(), [&] { return workforce.hire(*smaller, {}); }}, gain);
   return {.time = time,
           .engine = method.engine,
-          .units = engine->unit_count(),
+          .units = work.units,
           .threads = workforce.threads(),
           .devices = workforce.device_names(),
           .memory_bytes = workforce.memory_bytes()};
+}
+
+JobEstimate estimate_job(const Job& job, double budget) {
+  const std::optional<Checkpoint> earlier = read_earlier_runs(job);
+  const Method method = choose_method(job, earlier ? &*earlier : nullptr);
+  const auto engine = core::make_engine(method.engine, method.board);
+  if (earlier) {
+    require_same_job(job.checkpoint, earlier->identity,
+                     identify(method.board, method.engine, *engine));
+  }
+  Ledger ledger(*engine, units_of(job.shard, *engine), earlier ? &*earlier : nullptr, job.stop);
+  return estimate_units(job, method, *engine, ledger.awaited(), budget);
 }
 
 }  // namespace nqueens::parallel

@@ -15,11 +15,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "core/engines/engines.hpp"
-#include "parallel/job.hpp"
+#include "parallel/method.hpp"
 #include "parallel/schedule/crew.hpp"
 
 namespace nqueens::parallel {
@@ -40,22 +41,32 @@ struct StandIn {
   std::function<Crews()> hire{};  ///< The same crews for that engine. Called only if it is needed.
 };
 
-/// Takes about `budget` seconds or less, and at worst 1.4 times that. Throws std::runtime_error if
+struct NoPace : std::runtime_error {
+  NoPace() : runtime_error("the units are too long to time in a short sample") {}
+};
+
+/// Takes about `budget` seconds or less, and at worst 1.4 times that. Throws NoPace if
 /// neither engine shows a pace by then. The first crew is taken to be `gain` times as fast as its
 /// probes.
-Estimate estimate(const core::Engine& engine, const Crews& crews, double budget,
-                  const std::stop_token& stop = {}, const StandIn& stand_in = {}, double gain = 1);
+Estimate estimate(const core::Engine& engine, const Selection& work, const Crews& crews,
+                  double budget, const std::stop_token& stop = {}, const StandIn& stand_in = {},
+                  double gain = 1);
 
 struct JobEstimate {
   Estimate time;
   core::EngineKind engine;
-  core::UnitId units;
+  core::UnitId units;  ///< Those that it is for.
   int threads;
   std::vector<std::string> devices;  ///< Their names.
   std::uint64_t memory_bytes;
 };
 
-/// For the whole job, whatever its shard, by the engine and the workers that a count would use.
+/// For these units, by the workers that a count of the job would use.
+JobEstimate estimate_units(const Job& job, const Method& method, const core::Engine& engine,
+                           const Selection& work, double budget);
+
+/// For those units of the job's shard that its checkpoint lacks. That is only read, and so may be
+/// one that a count is writing. If there is no such file, it warns that all of them are left.
 JobEstimate estimate_job(const Job& job, double budget);
 
 }  // namespace nqueens::parallel

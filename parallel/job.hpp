@@ -36,7 +36,7 @@ struct Job {
   int processes_on_node = 1;  ///< MPI ranks that share this machine's memory, this one included.
   int rank_on_node = 0;
   std::vector<std::vector<std::string>> cards_on_node{};  ///< As gpu::share_devices takes them.
-  bool leader_has_checkpoint = false;  ///< MPI's rank 0 records what this rank counts.
+  bool is_recorded_elsewhere = false;                     ///< By MPI's rank 0, or by `verify`.
 
   /// The numbers of the OpenCL devices that count beside the threads. An empty list is every GPU.
   std::optional<std::vector<int>> gpus{};

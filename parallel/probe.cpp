@@ -61,9 +61,12 @@ ProbeResult probe(const core::Engine& engine, core::Worker& worker, const ProbeP
       std::vector<core::UnitId> batch;
       double batch_cost = 0;
       while (batch.size() < most && position < engine.unit_count()) {
-        batch.push_back(engine.unit_at(position++));
-        batch_cost += engine.cost(batch.back());
+        const core::UnitId unit = engine.unit_at(position++);
+        if (!plan.units(unit)) continue;
+        batch.push_back(unit);
+        batch_cost += engine.cost(unit);
       }
+      if (batch.empty()) break;
       const auto poll = [&](double done) {
         const bool is_over = must_end();
         if (is_over || worker.units_wanted() == 1) log.mark(cost + done * batch_cost, units);

@@ -9,6 +9,7 @@
 #include <functional>
 
 #include "core/engine.hpp"
+#include "parallel/schedule/shard.hpp"
 
 namespace nqueens::parallel {
 
@@ -16,6 +17,7 @@ struct ProbePlan {
   core::UnitId position;  ///< Where to start, in the order of counting.
   double enough_seconds;
   double enough_cost;
+  UnitFilter units = any_unit;  ///< It passes over the rest.
 };
 
 struct Span {

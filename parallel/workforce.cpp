@@ -64,7 +64,10 @@ Workforce::Workforce(const Job& job, core::EngineKind kind, const core::Engine& 
     crews_ = hire(engine, {work.contains, share / std::max<std::size_t>(devices_.size(), 1)});
     if (batch_engine_) crews_.front() = cpu_crew(*batch_engine_, options(), 1);
   }
-  if (threads_ > 0) runs_.push_back(new_run(job.shard, job.simd.name, threads_));
+  if (threads_ > 0) {
+    runs_.push_back(new_run(job.shard, job.simd.name, threads_));
+    if (job.join) runs_.back().notes.insert({"join", std::string(core::join_name(*job.join))});
+  }
   for (const DeviceInfo& device : devices_) {
     runs_.push_back(new_run(job.shard, kDeviceRun, 0));
     runs_.back().cpu = device.name;
@@ -96,7 +99,7 @@ void Workforce::share_batches(const MemoryAllowance& allowance) {
   core::BatchLimits limits{
       .threads = {threads_, run_on_threads},
       .free_bytes = [=, threads = threads_] { return spare_memory(threads, promised, allowance); }};
-  if (!job_.checkpoint.empty() || job_.leader_has_checkpoint) limits.seconds = kLongestBatchSeconds;
+  if (!job_.checkpoint.empty() || job_.is_recorded_elsewhere) limits.seconds = kLongestBatchSeconds;
   batch_engine_ = engine_.in_batches(options(), limits);
   if (!batch_engine_) return;
   memory_bytes_ += batch_engine_->worker_bytes() - team_bytes;

@@ -8,7 +8,7 @@ cores=$(nproc 2>/dev/null || echo 2)
 # shellcheck disable=SC2034  # For the scripts that source this one.
 {
   command_packages=(g++ cmake ninja-build libtbb-dev libhwy-dev libcli11-dev libfmt-dev
-    nlohmann-json3-dev ocl-icd-opencl-dev opencl-clhpp-headers)
+    nlohmann-json3-dev libssl-dev ocl-icd-opencl-dev opencl-clhpp-headers)
   test_packages=("${command_packages[@]}" libgtest-dev libbenchmark-dev python3
     pocl-opencl-icd)
   # ASan and UBSan, with our assertions and the standard library's.
@@ -88,7 +88,7 @@ build() {
     if command -v flock >/dev/null; then flock 9; fi
     configure "$dir" "${@:3}" || exit
     cmake --build "$dir" --target "$target" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$cores}" |
-      sed -u '/Re-checking globbed directories/d; /^ninja: no work to do/d' ||
+      sed -u '/Re-checking globbed directories/d; /Looking up the commit/d; /^ninja: no work to do/d' ||
       fail "the build failed"
   ) 9>"$dir/.lock" </dev/null >&2
 }

@@ -124,6 +124,7 @@ Options read_options(const nqueens_options* pointer) {
   if (given.stop != nullptr) options.stop = given.stop->source.get_token();
   options.shard = read_share(given.shard_index, given.shard_parts, given.shard_last);
   options.part = read_share(given.part_index, given.part_parts, given.part_last);
+  options.label = text(given.label);
   if (given.on_progress != nullptr) {
     options.on_progress = [given](const Progress& now) {
       const nqueens_progress progress{sizeof progress, now.fraction, now.seconds,

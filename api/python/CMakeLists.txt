@@ -18,11 +18,11 @@ set_directory_properties(PROPERTIES COMPILE_OPTIONS "")
 # From Python 3.12, one build serves every later version too. Without a domain of its own, our
 # translator of exceptions would also take those of every other nanobind module in the process.
 nanobind_add_module(nqueens_python STABLE_ABI NB_DOMAIN nqueens NB_SUPPRESS_WARNINGS
-                    native.cpp attendant.cpp)
+                    native.cpp attendant.cpp records.cpp)
 target_compile_options(nqueens_python PRIVATE ${our_options})
 # At the -Os that nanobind chooses, GCC wrongly flags the constructor of std::stop_source.
 target_compile_options(nqueens_python PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
-target_link_libraries(nqueens_python PRIVATE nqueens_io nqueens::nqueens)
+target_link_libraries(nqueens_python PRIVATE nqueens_report)
 # Another copy of the library in the process must not take the place of this one's functions.
 target_link_options(nqueens_python PRIVATE LINKER:--exclude-libs,ALL)
 

@@ -1,10 +1,11 @@
 #include "api/python/attendant.hpp"
 
-#include <nanobind/nanobind.h>
+#include <nanobind/stl/optional.h>
 #include <pthread.h>
 #include <unistd.h>
 
 #include <chrono>
+#include <cstring>
 #include <future>
 #include <mutex>
 #include <shared_mutex>
@@ -81,6 +82,26 @@ void collect(std::future<void>& work, bool was_stopped) {
 }
 
 }  // namespace
+
+nanobind::str text_of(const char* message) {
+  return nanobind::steal<nanobind::str>(PyUnicode_DecodeUTF8(
+      message, static_cast<Py_ssize_t>(std::strlen(message)), "backslashreplace"));
+}
+
+Attendant attendant_for(nanobind::handle on_progress, nanobind::handle on_warning) {
+  Attendant attendant{.on_warning = [=](const std::string& text) {
+    const nanobind::str message = text_of(text.c_str());
+    enter_python([&] { on_warning(message); });
+  }};
+  if (!on_progress.is_none()) {
+    attendant.on_progress = [=](const Progress& now) {
+      enter_python([&] {
+        on_progress(now.fraction, now.seconds, now.seconds_left, now.solutions_per_second);
+      });
+    };
+  }
+  return attendant;
+}
 
 void run_attended(const std::function<void(const Options&)>& work, Options options,
                   const Attendant& attendant) {

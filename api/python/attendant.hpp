@@ -7,6 +7,7 @@
 // carrying.
 #pragma once
 
+#include <nanobind/nanobind.h>
 #include <unistd.h>
 
 #include <exception>
@@ -37,6 +38,12 @@ struct Attendant {
   /// Is asked at each waking whether to stop the work, which is then no error.
   std::function<bool()> has_enough{};
 };
+
+/// One that calls these Python functions, which must outlive it. The first may be None.
+Attendant attendant_for(nanobind::handle on_progress, nanobind::handle on_warning);
+
+/// A message may quote a file's name, which need not be UTF-8.
+nanobind::str text_of(const char* message);
 
 /// Gives `work` the options, with a stop token and callbacks that lead to the attendant. The caller
 /// must hold the GIL. Whatever is thrown, the work has ended by then and saved its checkpoint.

@@ -9,11 +9,11 @@
 #include <nanobind/stl/vector.h>
 
 #include <atomic>
-#include <cstring>
 #include <system_error>
 
 #include "api/constraints.hpp"
 #include "api/python/attendant.hpp"
+#include "api/python/records.hpp"
 #include "io/formats.hpp"
 #include "io/grid/grid.hpp"
 #include "io/quantities.hpp"
@@ -38,12 +38,6 @@ Pairs pairs_of(const std::vector<Square>& squares) {
   Pairs pairs;
   for (const auto [row, column] : squares) pairs.emplace_back(row, column);
   return pairs;
-}
-
-/// A message may quote a file's name, which need not be UTF-8.
-nb::str text_of(const char* message) {
-  return nb::steal<nb::str>(PyUnicode_DecodeUTF8(
-      message, static_cast<Py_ssize_t>(std::strlen(message)), "backslashreplace"));
 }
 
 void translate(const std::exception_ptr& thrown, void* /*payload*/) {
@@ -71,7 +65,7 @@ void make_options(Options* options, const Pairs& queens, const Pairs& blocked,
                   const std::string& engine, const std::string& simd,
                   const std::optional<std::filesystem::path>& checkpoint, bool gpu,
                   const std::vector<int>& devices, const std::optional<ShardNumbers>& shard,
-                  const std::optional<ShardNumbers>& part) {
+                  const std::optional<ShardNumbers>& part, const nb::bytes& label) {
   new (options) Options{
       .constraints = {squares_of(queens), squares_of(blocked), row_set, Symmetry{symmetric}},
       .threads = threads,
@@ -81,24 +75,15 @@ void make_options(Options* options, const Pairs& queens, const Pairs& blocked,
       .gpu = gpu,
       .devices = devices,
       .shard = share_of(shard),
-      .part = share_of(part)};
+      .part = share_of(part),
+      .label = {label.c_str(), label.size()}};
 }
 
 nb::int_ run_count(const std::function<Count(const Options&)>& find, const Options& options,
                    nb::handle on_progress, nb::handle on_warning) {
-  Attendant attendant{.on_warning = [=](const std::string& text) {
-    const nb::str message = text_of(text.c_str());
-    enter_python([&] { on_warning(message); });
-  }};
-  if (!on_progress.is_none()) {
-    attendant.on_progress = [=](const Progress& now) {
-      enter_python([&] {
-        on_progress(now.fraction, now.seconds, now.seconds_left, now.solutions_per_second);
-      });
-    };
-  }
   Count total = 0;
-  run_attended([&](const Options& attended) { total = find(attended); }, options, attendant);
+  run_attended([&](const Options& attended) { total = find(attended); }, options,
+               attendant_for(on_progress, on_warning));
   return nb::int_(nb::str(to_string(total).c_str()));
 }
 
@@ -114,10 +99,11 @@ nb::int_ merge_files(const std::vector<std::filesystem::path>& files, nb::handle
                    nb::none(), on_warning);
 }
 
-nb::tuple estimate_count(int n, const Options& options, double sample_seconds) {
+nb::tuple estimate_count(int n, const Options& options, double sample_seconds,
+                         nb::handle on_warning) {
   Estimate found;
   run_attended([&](const Options& attended) { found = estimate(n, attended, sample_seconds); },
-               options, {});
+               options, attendant_for(nb::none(), on_warning));
   return nb::make_tuple(found.seconds, found.seconds_low, found.seconds_high, found.memory_bytes,
                         found.engine, found.threads, found.is_rough);
 }
@@ -186,10 +172,11 @@ NB_MODULE(_native, module) {  // NOLINT(performance-unnecessary-value-param)
   nb::class_<nqueens::Options>(module, "Options")
       .def("__init__", make_options, "queens"_a, "blocked"_a, "row_set"_a.none(), "symmetric"_a,
            "threads"_a, "engine"_a, "simd"_a, "checkpoint"_a.none(), "gpu"_a, "devices"_a,
-           "shard"_a.none(), "part"_a.none());
+           "shard"_a.none(), "part"_a.none(), "label"_a);
   module.def("count", count_solutions, "n"_a, "options"_a, "unique"_a, "on_progress"_a.none(),
              "on_warning"_a);
   module.def("merge", merge_files);
+  add_record_functions(module);
   module.def("estimate", estimate_count);
   module.def("next_solutions", next_solutions);
   module.def("devices", describe_devices);

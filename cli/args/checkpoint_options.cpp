@@ -6,7 +6,6 @@
 
 #include "cli/args/options.hpp"
 #include "cli/terminal/output.hpp"
-#include "parallel/checkpoint/reader.hpp"
 
 namespace nqueens::cli {
 
@@ -16,18 +15,17 @@ std::vector<std::filesystem::path> input_files(const Arguments& arguments) {
   return {names.begin(), names.end()};
 }
 
-parallel::Checkpoint read_inputs(const Arguments& arguments) {
-  if (arguments.value(kOutput) == "") throw std::invalid_argument("--output needs a file");
-  parallel::Checkpoint checkpoint = parallel::read_checkpoints(input_files(arguments), note);
-  for (const std::string& name : arguments.values(kDropRun)) {
+std::vector<parallel::RunId> read_runs(const Arguments& arguments, const Option& option) {
+  std::vector<parallel::RunId> runs;
+  for (const std::string& name : arguments.values(option)) {
     const auto run = parallel::parse_run_name(name);
     if (!run) {
-      throw std::invalid_argument(
-          fmt::format("--drop-run takes an ID that 'nqueens status' lists, not {}", quote(name)));
+      throw std::invalid_argument(fmt::format("{} takes an ID that 'nqueens status' lists, not {}",
+                                              option.name, quote(name)));
     }
-    checkpoint.drop_run(*run);
+    runs.push_back(*run);
   }
-  return checkpoint;
+  return runs;
 }
 
 void check_unique(const Arguments& arguments, const parallel::Identity& job) {

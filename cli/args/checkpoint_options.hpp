@@ -1,5 +1,5 @@
-// The options of the commands that read checkpoints. `status`, `merge` and `verify` take any number
-// of one job's files, and work on their union as if it were one file.
+// The options of the commands that read checkpoints. Most take any number of one job's files, and
+// work on their union as if it were one file.
 #pragma once
 
 #include <filesystem>
@@ -17,8 +17,7 @@ inline constexpr Option kDropRun{"--drop-run", "ID",
 
 std::vector<std::filesystem::path> input_files(const Arguments& arguments);
 
-/// The union of the files, less the dropped runs. Notes any damage on stderr.
-parallel::Checkpoint read_inputs(const Arguments& arguments);
+std::vector<parallel::RunId> read_runs(const Arguments& arguments, const Option& option);
 
 /// Refuses --unique unless the checkpoint's job counts every solution of an empty board.
 void check_unique(const Arguments& arguments, const parallel::Identity& job);

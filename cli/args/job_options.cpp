@@ -21,7 +21,19 @@ core::Mask parse_row_set(std::string_view text) {
   return static_cast<core::Mask>(*rows);
 }
 
+void refuse_senseless_mixtures(const Arguments& arguments) {
+  arguments.refuse_together(kUnique, {kShard, kPart, kRowSet});
+  for (const Option& option : {kCheckpoint, kShard, kPart, kRowSet}) {
+    if (is_range(arguments) && arguments.has(option)) {
+      throw std::invalid_argument(fmt::format("a range cannot be used with {}", option.name));
+    }
+  }
+}
+
+}  // namespace
+
 std::optional<parallel::Shard> read_shard(const Arguments& arguments) {
+  arguments.refuse_together(kShard, {kPart});
   const bool is_part = arguments.has(kPart);
   const Option& option = is_part ? kPart : kShard;
   const std::optional<std::string> text = arguments.value(option);
@@ -31,18 +43,10 @@ std::optional<parallel::Shard> read_shard(const Arguments& arguments) {
                                           option.name, quote(*text)));
 }
 
-void refuse_senseless_mixtures(const Arguments& arguments) {
-  arguments.refuse_together(kUnique, {kShard, kPart, kRowSet});
-  arguments.refuse_together(kShard, {kPart});
-  for (const Option& option : {kCheckpoint, kShard, kPart, kRowSet}) {
-    if (is_range(arguments) && arguments.has(option)) {
-      throw std::invalid_argument(fmt::format("a range cannot be used with {}", option.name));
-    }
-  }
-  if (arguments.value(kCheckpoint) == "") throw std::invalid_argument("--checkpoint needs a file");
+std::set<parallel::Note> read_notes(const Arguments& arguments) {
+  const std::optional<std::string> label = arguments.value(kLabel);
+  return label ? std::set{parallel::label_note(*label)} : std::set<parallel::Note>();
 }
-
-}  // namespace
 
 parallel::Job read_job_but_board(const Arguments& arguments) {
   refuse_senseless_mixtures(arguments);
@@ -54,13 +58,17 @@ parallel::Job read_job_but_board(const Arguments& arguments) {
           .threads = threads_to_use(arguments),
           .shard = shard.value_or(parallel::Shard{}),
           .is_shard_named = shard.has_value(),
-          .checkpoint = arguments.value(kCheckpoint).value_or(""),
+          .checkpoint = read_path(arguments, kCheckpoint),
+          .notes = read_notes(arguments),
           .on_warning = note,
           .gpus = read_gpus(arguments)};
 }
 
 std::vector<parallel::Job> read_jobs(const Arguments& arguments) {
   parallel::Job job = read_job_but_board(arguments);
+  if (arguments.has(kLabel) && job.checkpoint.empty()) {
+    throw std::invalid_argument("--label needs --checkpoint FILE, which records it");
+  }
   std::vector<parallel::Job> jobs;
   for (const Puzzle& puzzle : read_puzzles(arguments)) {
     job.board = puzzle.board();

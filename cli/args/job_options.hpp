@@ -17,6 +17,14 @@ inline constexpr Option kShard{"--shard", "I/K",
 inline constexpr Option kPart{"--part", "I/K",
                               "Like --shard, but it keeps neighbours together, and so is faster"};
 
+inline constexpr Option kLabel{"--label", "TEXT", "A name for this run, such as the machine's"};
+
+/// Empty if neither --shard nor --part was given.
+std::optional<parallel::Shard> read_shard(const Arguments& arguments);
+
+/// What a checkpoint is to record of each run, from --label.
+std::set<parallel::Note> read_notes(const Arguments& arguments);
+
 /// One job, or one for each n of a range. Throws std::invalid_argument for bad options.
 std::vector<parallel::Job> read_jobs(const Arguments& arguments);
 

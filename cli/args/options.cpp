@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <charconv>
 #include <stdexcept>
 
@@ -150,11 +151,31 @@ std::optional<core::EngineKind> read_engine(const Arguments& arguments) {
 std::optional<core::Join> read_join(const Arguments& arguments) {
   const std::optional<std::string> name = arguments.value(kJoin);
   if (!name) return std::nullopt;
-  if (*name == "dense") return core::Join::kDense;
-  if (*name == "sparse") return core::Join::kSparse;
-  if (*name == "pairs") return core::Join::kPairs;
+  const auto* const found = std::ranges::find(core::kJoinNames, *name);
+  if (found != core::kJoinNames.end())
+    return static_cast<core::Join>(found - core::kJoinNames.begin());
   throw std::invalid_argument(
-      fmt::format("--join takes dense, sparse or pairs, not {}", quote(*name)));
+      fmt::format("--join takes dense, sparse, pairs or other, not {}", quote(*name)));
+}
+
+std::filesystem::path read_path(const Arguments& arguments, const Option& option) {
+  if (arguments.value(option) == "")
+    throw std::invalid_argument(fmt::format("{} needs a file", option.name));
+  return arguments.value(option).value_or("");
+}
+
+std::optional<double> read_minutes_as_seconds(const Arguments& arguments, const Option& option) {
+  constexpr int kMostMinutes = 1'000'000;
+  const std::optional<std::string> text = arguments.value(option);
+  if (!text) return std::nullopt;
+  double minutes = 0;
+  const char* const end = text->data() + text->size();
+  const bool is_read =
+      std::from_chars(text->data(), end, minutes, std::chars_format::fixed).ptr == end;
+  if (is_read && 0 < minutes && minutes <= kMostMinutes) return 60 * minutes;
+  throw std::invalid_argument(
+      fmt::format("{} takes a number over 0 and up to {}, as in 90 or 0.5, not {}", option.name,
+                  kMostMinutes, quote(*text)));
 }
 
 core::Simd read_simd(const Arguments& arguments) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <limits>
 #include <optional>
 #include <string>
@@ -31,8 +32,8 @@ inline constexpr Option kSymmetric{"--symmetric", "TURN",
 inline constexpr Option kEngine{"--engine", "NAME",
                                 "split, tightest, bitboard or reference (default: the fastest)"};
 inline constexpr Option kSimd{"--simd", "NAME", "An instruction set that 'nqueens info' lists"};
-inline constexpr Option kJoin{
-    "--join", "NAME", "How the CPU fills tables: dense, sparse or pairs (default: the fastest)"};
+inline constexpr Option kJoin{"--join", "NAME",
+                              "dense, sparse, pairs or other, on the CPU (default: the fastest)"};
 inline constexpr Option kThreads{"--threads", "N", "Default: the CPUs this process may use", "-t"};
 inline constexpr Option kGpu{.name = "--gpu",
                              .value = "0,2",
@@ -73,6 +74,12 @@ core::Simd read_simd(const Arguments& arguments);
 
 /// Empty if the option was not given.
 std::optional<core::Join> read_join(const Arguments& arguments);
+
+/// Empty if the option was not given. Refuses an empty name.
+std::filesystem::path read_path(const Arguments& arguments, const Option& option);
+
+/// Empty if the option was not given. It takes fractions too.
+std::optional<double> read_minutes_as_seconds(const Arguments& arguments, const Option& option);
 
 // Numbers on the command line are digits and nothing else. One that is out of range is refused, not
 // clamped, since a count of another board would look like an answer.

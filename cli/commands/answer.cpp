@@ -49,6 +49,8 @@ std::string as_json(const parallel::Job& job, const Answer& answer) {
     json["device_units"] = result.effort.audit.device_units;
     json["recounted_units"] = result.effort.audit.recounted;
   }
+  if (!answer.confirmed.empty())
+    json["confirmed"] = nlohmann::ordered_json::parse(answer.confirmed);
   return json.dump();
 }
 

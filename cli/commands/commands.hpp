@@ -1,5 +1,6 @@
-// The subcommands. Each is defined in the file of its name, and listed in cli/main.cpp. A
-// command reads its options, calls parallel/ or core/, and prints. None of them counts by itself.
+// The subcommands. Each is defined in the file of its name, or `report` beside `status`, and listed
+// in cli/main.cpp. A command reads its options, calls parallel/ or core/, and prints. None of them
+// counts by itself.
 #pragma once
 
 #include <functional>
@@ -19,6 +20,8 @@ Command estimate_command();
 Command status_command();
 Command merge_command();
 Command verify_command();
+Command report_command();
+Command bench_command();
 Command selftest_command();
 Command info_command();
 

@@ -130,13 +130,13 @@ int count_jobs(const Counter& counter, const std::vector<parallel::Job>& jobs,
 }
 
 Command count_command() {
-  return {
-      .name = "count",
-      .summary = "Count the solutions",
-      .options = {kSizes, kThreads, kGpu, kEngine, kSimd, kJoin, kJson, kProgress, kNoProgress,
-                  kUnique, kSymmetric, kQueen, kBlock, kBoard, kRowSet, kCheckpoint, kShard, kPart},
-      .examples = kExamples,
-      .run = [](const Arguments& arguments) { return count_with(parallel::count, arguments); }};
+  return {.name = "count",
+          .summary = "Count the solutions",
+          .options = {kSizes, kThreads, kGpu, kEngine, kSimd, kJoin, kJson, kProgress, kNoProgress,
+                      kUnique, kSymmetric, kQueen, kBlock, kBoard, kRowSet, kCheckpoint, kShard,
+                      kPart, kLabel},
+          .examples = kExamples,
+          .run = [](const Arguments& arguments) { return count_with(parallel::count, arguments); }};
 }
 
 }  // namespace nqueens::cli

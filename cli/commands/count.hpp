@@ -26,10 +26,15 @@ int count_jobs(const Counter& counter, const std::vector<parallel::Job>& jobs,
 /// Has `counter` go on with the job of the checkpoint that the arguments name.
 int resume_with(const Counter& counter, const Arguments& arguments);
 
+/// That job. It adds the runs' --shard, --part or --unique to the arguments, so that the answer is
+/// printed as theirs.
+parallel::Job job_to_resume(const std::string& file, Arguments& arguments, bool will_count);
+
 struct Answer {
   parallel::JobResult result{};
   std::optional<parallel::Symmetries> symmetries{};  ///< For --unique.
   bool was_counted_here = true;  ///< If not, the job's instruction set and threads mean nothing.
+  std::string confirmed{};       ///< For `merge`: how much a second run has confirmed, as JSON.
 };
 
 /// The instruction set that does the job's counting, or "opencl" if devices do it all.

@@ -9,8 +9,8 @@
 #include "cli/terminal/output.hpp"
 #include "cli/terminal/signals.hpp"
 #include "parallel/checkpoint/copy.hpp"
-#include "parallel/checkpoint/total.hpp"
 #include "parallel/machine/threads.hpp"
+#include "report/status.hpp"
 
 namespace nqueens::cli {
 namespace {
@@ -23,22 +23,31 @@ constexpr std::string_view kExamples = R"(
 
 int merge(const Arguments& arguments) {
   const int threads = threads_to_use(arguments);
-  const parallel::Checkpoint checkpoint = read_inputs(arguments);
-  parallel::Job job{.board = checkpoint.identity.board, .threads = threads};
-  check_unique(arguments, checkpoint.identity);
-  const parallel::Summary summary = parallel::summarize(checkpoint);
-  const core::Count sum = checkpoint.sum();
-  if (summary.missing == 0) parallel::require_credible_total(checkpoint.identity, sum);
-  if (const auto output = arguments.value(kOutput)) {
-    parallel::write_copy(*output, checkpoint, input_files(arguments));
+  const std::filesystem::path output = read_path(arguments, kOutput);
+  const std::vector<parallel::RunId> dropped = read_runs(arguments, kDropRun);
+  parallel::Checkpoint inputs = parallel::read_checkpoints(input_files(arguments), note);
+  for (const parallel::RunId run : dropped) inputs.drop_run(run);
+  check_unique(arguments, inputs.identity);
+  const report::Status status = report::status_of(std::move(inputs));
+  const parallel::Checkpoint& checkpoint = status.checkpoint;
+  if (!status.fault.empty()) throw std::runtime_error(status.fault);
+  if (!output.empty()) parallel::write_copy(output, checkpoint, input_files(arguments));
+  if (status.evidence.confirmed.units != 0) {
+    note("confirmed: " + report::confirmed_in_words(status) + "; " +
+         report::means_in_words(status));
+  } else if (status.total) {
+    note("confirmed: no unit, since none has been counted by two runs");
   }
-  if (summary.missing != 0) {
-    note(summary.why_incomplete());
+  if (!status.total) {
+    note(status.summary.why_incomplete());
     return kIncomplete;
   }
 
+  const core::Count sum = *status.total;
+  parallel::Job job{.board = checkpoint.identity.board, .threads = threads};
   Answer answer{.result = {sum, checkpoint.identity.engine, checkpoint.seconds(), {}},
-                .was_counted_here = false};
+                .was_counted_here = false,
+                .confirmed = report::confirmed_json(status)};
   if (arguments.has(kUnique)) {
     const parallel::ThreadLimit limit(threads);
     run_interruptibly([&](const std::stop_token& stop) {

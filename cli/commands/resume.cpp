@@ -59,16 +59,18 @@ bool was_unique(const parallel::Checkpoint& checkpoint, const std::string& file)
                   file, checkpoint.identity.board.size()));
 }
 
-/// Adds the runs' --shard, --part or --unique to the arguments, so that the answer is printed as
-/// theirs.
-parallel::Job read_job(const std::string& file, Arguments& arguments) {
+}  // namespace
+
+parallel::Job job_to_resume(const std::string& file, Arguments& arguments, bool will_count) {
   if (std::error_code unknown; !std::filesystem::exists(file, unknown) && !unknown) {
     throw std::invalid_argument(fmt::format("there is no file {}", quote(file)));
   }
-  // Under the lock, so that a count which is running is reported as that. The count reads the file
-  // again, and warns of any damage then.
+  // Under the lock, so that a count which is running is reported as that. The file is read again
+  // for its units, and any damage is reported then.
   const std::optional<parallel::Checkpoint> checkpoint =
-      parallel::read_checkpoint(parallel::LockedFile(file), {}).checkpoint;
+      (will_count ? parallel::read_checkpoint(parallel::LockedFile(file), {})
+                  : parallel::read_checkpoint(file, {}))
+          .checkpoint;
   if (!checkpoint) {
     throw std::invalid_argument(fmt::format(
         "{} names no job yet; start one with 'nqueens count N --checkpoint FILE'", file));
@@ -77,7 +79,7 @@ parallel::Job read_job(const std::string& file, Arguments& arguments) {
   if (const auto shard = has_share() ? std::nullopt : recorded_shard(*checkpoint, file)) {
     arguments.add(shard->is_part ? kPart : kShard, shard->name());
   }
-  if (!has_share() && !arguments.has(kUnique) && was_unique(*checkpoint, file)) {
+  if (will_count && !has_share() && !arguments.has(kUnique) && was_unique(*checkpoint, file)) {
     arguments.add(kUnique, "true");
   }
   check_unique(arguments, checkpoint->identity);
@@ -91,14 +93,12 @@ parallel::Job read_job(const std::string& file, Arguments& arguments) {
   return job;
 }
 
-}  // namespace
-
 int resume_with(const Counter& counter, const Arguments& arguments) {
   arguments.refuse_together(kProgress, {kNoProgress});
   const std::optional<std::string> file = arguments.value(kFile);
   if (!file) throw std::invalid_argument("give the checkpoint file to go on with");
   Arguments completed = arguments;
-  const parallel::Job job = read_job(*file, completed);
+  const parallel::Job job = job_to_resume(*file, completed, /*will_count=*/true);
   return count_jobs(counter, {job}, completed);
 }
 
@@ -107,7 +107,7 @@ Command resume_command() {
       .name = "resume",
       .summary = "Go on with the count that a checkpoint records",
       .options = {kFile, kThreads, kGpu, kEngine, kSimd, kJoin, kJson, kProgress, kNoProgress,
-                  kUnique, kShard, kPart},
+                  kUnique, kShard, kPart, kLabel},
       .examples = kExamples,
       .run = [](const Arguments& arguments) { return resume_with(parallel::count, arguments); }};
 }

@@ -1,158 +1,138 @@
-// nqueens verify: recounts a sample of a checkpoint's units by another method.
+// nqueens verify: recounts some of a checkpoint's units by other means, and records the result.
 //
-// That can take days, so each wrong count is recorded and printed the moment that it is found.
-#include "parallel/verify.hpp"
-
+// That can take days, so each wrong count is printed the moment that it is found.
 #include <fmt/format.h>
 
-#include <limits>
 #include <random>
 #include <stdexcept>
+#include <utility>
 
 #include "cli/args/checkpoint_options.hpp"
 #include "cli/args/job_options.hpp"
-#include "cli/args/options.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/terminal/output.hpp"
 #include "cli/terminal/progress_line.hpp"
 #include "cli/terminal/signals.hpp"
-#include "io/quantities.hpp"
-#include "parallel/checkpoint/copy.hpp"
-#include "parallel/checkpoint/findings.hpp"
-#include "parallel/checkpoint/total.hpp"
+#include "parallel/machine/machine.hpp"
 #include "parallel/machine/threads.hpp"
+#include "report/verdict.hpp"
 
 namespace nqueens::cli {
 namespace {
 
-constexpr std::uint64_t kDefaultSample = 20;
-
-// A repair recounts a wrong run's other units only if that takes less than this. The checker is far
-// slower than a count, so beyond that it is better to drop them, and resume.
-constexpr double kFollowUpSeconds = 60;
-
 constexpr Option kSample{"--sample", "K|all", "How many units to recount (default: 20)"};
 constexpr Option kSeed{"--seed", "S", "Draw the same sample as before"};
+constexpr Option kUnits{"--units", "LIST", "Only these units, as in 3,7,10-20; repeatable", "",
+                        true};
+constexpr Option kRun{"--run", "ID", "Only the units that this run counted; repeatable", "", true};
+constexpr Option kTimeLimit{"--minutes", "M", "Recount for this long, and then stop"};
+constexpr Option kSlow{"--slow", "", "Use the slow checker (default: if it takes under a minute)"};
+constexpr Option kFast{"--fast", "", "Use another join, instruction set or hardware"};
+constexpr Option kAgain{"--again", "", "Use the fastest code, which finds only a machine's errors"};
+constexpr Option kInto{"--into", "FILE", "Record the recounts there, and leave the inputs alone"};
 constexpr Option kRepair{"--repair", "", "With -o, write a copy with the wrong units recounted"};
 constexpr Option kRepaired{"--output", "FILE", "Where --repair writes the mended checkpoint", "-o"};
 
 constexpr std::string_view kExamples = R"(
   nqueens verify q24.txt
-  nqueens verify q26-*.txt --sample 100 --seed 7
-  nqueens verify q20.txt --sample all --repair -o mended.txt
+  nqueens verify q28-*.txt --minutes 60 --label night
+  nqueens verify q28-*.txt --sample 100 --into my-checks.txt
+  nqueens verify q20.txt --sample all --again --repair -o mended.txt
 )";
 
-std::uint64_t read_sample(const Arguments& arguments) {
+std::optional<std::uint64_t> read_sample(const Arguments& arguments) {
   const std::optional<std::string> text = arguments.value(kSample);
-  if (!text) return kDefaultSample;
-  if (text == "all") return std::numeric_limits<std::uint64_t>::max();
+  const bool is_bounded = arguments.has(kUnits) || arguments.has(kTimeLimit);
+  if (text == "all" || (!text && is_bounded)) return std::nullopt;
+  if (!text) return parallel::kDefaultSample;
   const auto size = try_number(*text);
   if (size.value_or(0) == 0) {
     throw std::invalid_argument(
         fmt::format("--sample takes a number from 1, or all, not {}", quote(*text)));
   }
-  return *size;
+  return size;
+}
+
+std::vector<parallel::UnitRange> read_units(const Arguments& arguments) {
+  std::vector<parallel::UnitRange> ranges;
+  for (const std::string& list : arguments.values(kUnits)) {
+    const auto refuse = [&] {
+      throw std::invalid_argument(fmt::format(
+          "--units takes numbers and rising ranges, as in 3,7,10-20, not {}", quote(list)));
+    };
+    const std::vector<std::string_view> items = io::split(list, ", ");
+    if (items.empty()) refuse();
+    for (const std::string_view item : items) {
+      const std::size_t dash = item.find('-');
+      const auto first = try_number(item.substr(0, dash));
+      const auto last = dash == item.npos ? first : try_number(item.substr(dash + 1));
+      if (!first || !last || *first > *last) refuse();
+      ranges.push_back({*first, *last});
+    }
+  }
+  return ranges;
+}
+
+std::optional<parallel::Recount> read_recount(const Arguments& arguments) {
+  arguments.refuse_together(kSlow, {kFast, kAgain, kGpu});
+  arguments.refuse_together(kFast, {kAgain});
+  if (arguments.has(kSlow)) return parallel::Recount::kSlow;
+  if (arguments.has(kFast)) return parallel::Recount::kFast;
+  return arguments.has(kAgain) ? std::optional(parallel::Recount::kAgain) : std::nullopt;
 }
 
 parallel::VerifyOptions read_options(const Arguments& arguments) {
   arguments.refuse_together(kProgress, {kNoProgress});
+  arguments.refuse_together(kRepair, {kTimeLimit});
   if (arguments.has(kRepair) != arguments.has(kRepaired)) {
     throw std::invalid_argument("--repair and -o FILE go together");
   }
   const std::optional<std::string> seed = arguments.value(kSeed);
-  return {
-      .sample = read_sample(arguments),
-      .seed = seed ? parse_number(kSeed.name, *seed, 0) : std::random_device()(),
-      .threads = threads_to_use(arguments),
-      .follow_up_seconds = arguments.has(kRepair) ? std::optional(kFollowUpSeconds) : std::nullopt};
-}
-
-std::string count_of_units(std::uint64_t units) {
-  return fmt::format("{} unit{}", units, units == 1 ? "" : "s");
-}
-
-void note_forecast(std::uint64_t units, std::optional<double> seconds) {
-  std::string time = "too long to foresee";
-  if (seconds) {
-    time = *seconds < 1 ? "under a second" : fmt::format("about {}", io::format_duration(*seconds));
-  }
-  note(fmt::format("recounting {} will take {}", count_of_units(units), time));
-}
-
-/// The findings go into the files as claims of `run`.
-parallel::Verdict recount(const Arguments& arguments, const parallel::Checkpoint& checkpoint,
-                          const parallel::RunInfo& run, parallel::VerifyOptions options) {
-  const parallel::ThreadLimit limit(options.threads);
-  ProgressLine line(wants_progress(arguments), "verifying");
-  options.on_progress = [&](const Progress& progress) { line.show(progress); };
-  options.on_forecast = note_forecast;
-  parallel::Findings findings(input_files(arguments), checkpoint.identity, run, note);
-  options.on_wrong = [&](const parallel::WrongClaim& wrong) {
-    const auto& [claim, recount] = wrong;
-    line.clear();
-    findings.add(claim, recount);  // First, since printing can fail or wait.
-    print(fmt::format("unit {} differs: run {} wrote {}, and the recount is {}\n", claim.unit,
-                      parallel::run_name(claim.run), core::to_string(claim.count),
-                      core::to_string(recount)));
-  };
-  parallel::Verdict verdict;
-  run_interruptibly([&](const std::stop_token& stop) {
-    options.stop = stop;
-    verdict = parallel::verify(checkpoint, options);
-  });
-  return verdict;
-}
-
-/// Returns false if the checkpoint has a total, and it is not the published one. Where none is
-/// published, throws if the total cannot be right.
-bool check_total(const parallel::Checkpoint& checkpoint) {
-  const parallel::Identity& job = checkpoint.identity;
-  if (const auto done = checkpoint.done_units().size(); done != job.unit_count) {
-    print(fmt::format("no total yet: {} of {} units are done\n", done, job.unit_count));
-    return true;
-  }
-  const core::Count total = checkpoint.sum();
-  const auto published = parallel::published_total(job);
-  if (!published) {
-    parallel::require_credible_total(job, total);
-    print(fmt::format("total {}: there is no published value to compare it with\n",
-                      core::to_string(total)));
-    return true;
-  }
-  print(fmt::format("total {}: it {} the published value, {}\n", core::to_string(total),
-                    total == *published ? "matches" : "differs from", core::to_string(*published)));
-  return total == *published;
+  // The CPU recounts the devices' units, so it has threads with --gpu too.
+  const int threads = read_threads(arguments).value_or(0);
+  return {.units = read_units(arguments),
+          .runs = read_runs(arguments, kRun),
+          .shard = read_shard(arguments).value_or(parallel::Shard{}),
+          .sample = read_sample(arguments),
+          .seed = seed ? parse_number(kSeed.name, *seed, 0) : std::random_device()(),
+          .seconds = read_minutes_as_seconds(arguments, kTimeLimit),
+          .recount = read_recount(arguments),
+          .threads = threads == 0 ? parallel::cpu_allowance().threads : threads,
+          .gpus = read_gpus(arguments),
+          .notes = read_notes(arguments),
+          .dropped_runs = read_runs(arguments, kDropRun),
+          .into = read_path(arguments, kInto),
+          .repaired = read_path(arguments, kRepaired),
+          .on_warning = note};
 }
 
 int verify(const Arguments& arguments) {
-  const parallel::VerifyOptions options = read_options(arguments);
-  parallel::Checkpoint checkpoint = read_inputs(arguments);
-  parallel::engine_for(checkpoint.identity);  // Refuses an unknown unit list before any output.
-  const std::optional<std::string> output = arguments.value(kRepaired);
-  if (output) parallel::require_safe_output(*output, checkpoint, input_files(arguments));
-
-  print(fmt::format("seed {}\n", options.seed));
-  const parallel::RunInfo run = parallel::new_run({}, parallel::kRepairRun, options.threads);
-  const parallel::Verdict verdict = recount(arguments, checkpoint, run, options);
-  print(fmt::format("recounted {}: {}\n", count_of_units(verdict.units_recounted),
-                    verdict.wrong.empty() ? "all agree" : "not all agree"));
-  if (output) {
-    parallel::repair(checkpoint, verdict, run);
-    parallel::write_copy(*output, checkpoint, input_files(arguments));
-    print(fmt::format("wrote the repaired copy to {}\n", quote(*output)));
-    if (!verdict.doubtful.empty()) {
-      print(
-          fmt::format("it leaves out {} that only a wrong run had counted; 'nqueens resume' on the "
-                      "copy counts them again\n",
-                      count_of_units(verdict.doubtful.size())));
-    }
-  }
-  if (!output && !verdict.wrong.empty()) {
-    throw std::runtime_error("some counts are wrong; --repair -o FILE writes a mended copy");
-  }
-  if (!check_total(checkpoint)) {
-    throw std::runtime_error("the total is not the published one; --sample all finds the cause");
-  }
+  parallel::VerifyOptions options = read_options(arguments);
+  parallel::Inputs inputs = parallel::read_inputs(input_files(arguments), note);
+  const bool is_json = arguments.has(kJson);
+  const parallel::ThreadLimit limit(options.threads);
+  ProgressLine line(wants_progress(arguments), "verifying");
+  options.on_start = [&] {
+    if (!is_json) print(fmt::format("seed {}\n", options.seed));
+  };
+  options.on_progress = [&](const Progress& progress) { line.show(progress); };
+  options.on_forecast = [&](const parallel::UnitsByMeans& means, std::optional<double> seconds) {
+    line.clear();
+    note(report::forecast_in_words(means, seconds));
+  };
+  options.on_wrong = [&](const parallel::WrongClaim& wrong) {
+    line.clear();
+    is_json ? note(report::wrong_in_words(wrong)) : print(report::wrong_in_words(wrong) + '\n');
+  };
+  std::optional<report::Verification> found;
+  run_interruptibly([&](const std::stop_token& stop) {
+    options.stop = stop;
+    found.emplace(parallel::verify(std::move(inputs), options), options);
+  });
+  line.clear();
+  print((is_json ? report::verification_json : report::verification_text)(found.value()));
+  if (const std::string failure = found->failure(); !failure.empty())
+    throw std::runtime_error(failure);
   return kDone;
 }
 
@@ -160,9 +140,10 @@ int verify(const Arguments& arguments) {
 
 Command verify_command() {
   return {.name = "verify",
-          .summary = "Recount a sample of the checkpoints' units by another method",
-          .options = {kFiles, kSample, kSeed, kRepair, kRepaired, kDropRun, kThreads, kProgress,
-                      kNoProgress},
+          .summary = "Recount some of the checkpoints' units by other means, and record it",
+          .options = {kFiles,  kSample,   kTimeLimit, kUnits,   kRun,  kShard,    kPart,
+                      kSeed,   kSlow,     kFast,      kAgain,   kGpu,  kInto,     kLabel,
+                      kRepair, kRepaired, kDropRun,   kThreads, kJson, kProgress, kNoProgress},
           .examples = kExamples,
           .run = verify};
 }

@@ -30,6 +30,11 @@ EngineKind engine_named(std::string_view name);
 /// Like engine_named, but for the name in a checkpoint, which may also be that of a turn's engine.
 EngineKind recorded_engine_named(std::string_view name);
 
+/// As `--join` takes them, in the order of Join.
+inline constexpr std::array<std::string_view, 4> kJoinNames{"dense", "sparse", "pairs", "other"};
+
+inline std::string_view join_name(Join join) { return kJoinNames.at(static_cast<int>(join)); }
+
 EngineKind turn_engine(Turn turn);
 
 /// Empty for an engine that counts all the solutions.

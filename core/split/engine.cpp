@@ -100,7 +100,7 @@ std::size_t SplitEngine::team_bytes(int workers) const {
 }
 
 Team SplitEngine::team(const WorkerOptions& options, int workers) const {
-  Overrides overrides;
+  Overrides overrides{.takes_other_join = options.join == Join::kOther};
   if (options.join == Join::kDense) overrides.join = JoinKind::kDense;
   if (options.join == Join::kSparse) overrides.join = JoinKind::kSparse;
   return [this, commons = std::make_shared<Commons>(board_, options.simd, workers, overrides)] {

@@ -27,6 +27,7 @@ class SplitEngine : public Engine {
   UnitId unit_at(UnitId position) const override;
   double cost(UnitId unit) const override { return costs_[family_of(unit)]; }
   std::uint64_t family_of(UnitId unit) const override;
+  int k_of(UnitId unit) const override { return families()[family_of(unit)].odd_queens; }
   UnitId longest_stretch() const override;
   std::size_t worker_bytes() const override { return team_bytes(1); }
   std::unique_ptr<Worker> worker(const WorkerOptions& options) const override;

@@ -37,6 +37,9 @@ std::optional<RunId> parse_run_name(std::string_view name) {
 
 RunInfo new_run(const Shard& shard, std::string_view simd, int threads) {
   std::random_device entropy;
+  std::set<Note> notes;
+  if (shard.is_part) notes.insert({shard.kind(), shard.name()});
+  if (!build_commit().empty()) notes.insert({"commit", build_commit()});
   return {.id = std::uniform_int_distribution<RunId>(0, (RunId{1} << 48) - 1)(entropy),
           .started = utc_now(),
           .version = NQUEENS_VERSION,
@@ -44,12 +47,47 @@ RunInfo new_run(const Shard& shard, std::string_view simd, int threads) {
           .simd = std::string(simd),
           .threads = static_cast<std::uint64_t>(threads),
           .cpu = cpu_name(),
-          .notes = shard.is_part ? std::set{Note{shard.kind(), shard.name()}} : std::set<Note>()};
+          .notes = std::move(notes)};
+}
+
+// A line holds only printable ASCII, so a label is percent-encoded, as in a URL.
+Note label_note(std::string_view label) {
+  const auto is_control = [](unsigned char byte) { return byte < ' ' || byte == 0x7f; };
+  if (label.empty() || label.size() > kMostLabelBytes || std::ranges::any_of(label, is_control)) {
+    throw std::invalid_argument("a label must have 1 to " + std::to_string(kMostLabelBytes) +
+                                " bytes, and no control character");
+  }
+  std::string value;
+  for (const unsigned char byte : label) {
+    // A reader starts a new line at "nqueens-checkpoint ", wherever that is.
+    const bool is_plain = byte > ' ' && byte <= '~' && byte != '%' && !value.ends_with("nqueens");
+    value += is_plain ? std::string(1, static_cast<char>(byte)) : '%' + hex(byte, 2);
+  }
+  return {"label", value};
+}
+
+std::string RunInfo::note(std::string_view key) const {
+  const auto found = std::ranges::find(notes, key, &Note::key);
+  return found == notes.end() ? "" : found->value;
+}
+
+std::string RunInfo::label() const {
+  const std::string value = note("label");
+  std::string label;
+  for (std::size_t i = 0; i < value.size(); ++i) {
+    unsigned char byte = 0;
+    const char* const digits = value.data() + i + 1;
+    const bool is_encoded = value[i] == '%' && i + 2 < value.size() &&
+                            std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2;
+    label += is_encoded ? static_cast<char>(byte) : value[i];
+    if (is_encoded) i += 2;
+  }
+  return label;
 }
 
 std::optional<Shard> RunInfo::share() const {
-  const auto part = std::ranges::find(notes, "part", &Note::key);
-  return part == notes.end() ? parse_shard(shard) : parse_shard(part->value, /*is_part=*/true);
+  const std::string part = note("part");
+  return part.empty() ? parse_shard(shard) : parse_shard(part, /*is_part=*/true);
 }
 
 void Checkpoint::sort_claims() {
@@ -71,12 +109,22 @@ void Checkpoint::absorb(const Checkpoint& other) {
   claims.insert(claims.end(), other.claims.begin(), other.claims.end());
 }
 
+bool Checkpoint::forget_run(RunId run) {
+  const auto units = std::erase_if(claims, [&](const Claim& claim) { return claim.run == run; });
+  return units + runs.erase(run) + run_seconds.erase(run) != 0;
+}
+
 void Checkpoint::drop_run(RunId run) {
-  const auto dropped = std::erase_if(claims, [&](const Claim& claim) { return claim.run == run; });
-  if (dropped + runs.erase(run) + run_seconds.erase(run) == 0) {
+  if (!forget_run(run)) {
     throw std::invalid_argument("there is no run " + run_name(run) +
                                 "; 'nqueens status' lists the runs");
   }
+  dropped_runs.insert(run);
+}
+
+bool Checkpoint::is_counting(RunId run) const {
+  const auto found = runs.find(run);
+  return found == runs.end() || found->second.is_counting();
 }
 
 std::span<const Claim> Checkpoint::claims_for(UnitId unit) const {
@@ -86,21 +134,24 @@ std::span<const Claim> Checkpoint::claims_for(UnitId unit) const {
   return {first, last};
 }
 
+void Checkpoint::for_each_unit(const std::function<void(std::span<const Claim>)>& visit) const {
+  for (auto first = claims.begin(), last = first; first != claims.end(); first = last) {
+    while (last != claims.end() && last->unit == first->unit) ++last;
+    visit({first, last});
+  }
+}
+
 std::vector<UnitId> Checkpoint::done_units() const {
   std::vector<UnitId> units;
-  for (const Claim& claim : claims) {
-    if (units.empty() || units.back() != claim.unit) units.push_back(claim.unit);
-  }
+  for_each_unit([&](std::span<const Claim> own) { units.push_back(own.front().unit); });
   return units;
 }
 
 std::vector<UnitId> Checkpoint::conflicts() const {
   std::vector<UnitId> units;
-  for (std::size_t i = 1; i < claims.size(); ++i) {
-    const Claim& claim = claims[i];
-    const bool differs = claim.unit == claims[i - 1].unit && claim.count != claims[i - 1].count;
-    if (differs && (units.empty() || units.back() != claim.unit)) units.push_back(claim.unit);
-  }
+  for_each_unit([&](std::span<const Claim> own) {
+    if (!agree(own)) units.push_back(own.front().unit);
+  });
   return units;
 }
 
@@ -160,15 +211,21 @@ std::optional<RunInfo> Checkpoint::finished_by(const UnitFilter& units) const {
     for (; claim != claims.end() && claim->unit == unit; ++claim) ++units_of_run[claim->run];
   }
   if (units_of_run.empty()) return std::nullopt;
-  const auto counted = [](const auto& entry) { return entry.second; };
+  const auto counted = [this](const auto& entry) {
+    return std::pair(is_counting(entry.first), entry.second);
+  };
   const RunId busiest = std::ranges::max_element(units_of_run, {}, counted)->first;
   return runs.contains(busiest) ? runs.at(busiest) : RunInfo{busiest};
 }
 
 double Checkpoint::seconds() const {
   double total = 0;
-  for (const auto& [run, spent] : run_seconds) total += spent;
+  for (const auto& [run, spent] : run_seconds) total += is_counting(run) ? spent : 0;
   return total;
+}
+
+bool agree(std::span<const Claim> claims) {
+  return std::ranges::count(claims, claims.front().count, &Claim::count) == std::ssize(claims);
 }
 
 core::Count checked_sum(core::Count left, core::Count right) {

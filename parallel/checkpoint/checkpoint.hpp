@@ -7,6 +7,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -27,8 +28,8 @@ using RunId = std::uint64_t;
 inline constexpr std::string_view kDeviceRun = "opencl";
 
 // What a run has for `simd` if it only counted again what other runs had counted.
-inline constexpr std::string_view kRepairRun = "checker";   ///< By `verify`.
-inline constexpr std::string_view kRecountRun = "recount";  ///< During a count.
+inline constexpr std::string_view kCheckerRun = "checker";  ///< With the slow checker.
+inline constexpr std::string_view kRecountRun = "recount";  ///< With fast code, which notes name.
 
 /// A further fact about a run. One whose key this version does not know is kept, and copied.
 struct Note {
@@ -40,6 +41,12 @@ struct Note {
 
 /// The run's command asked for the solutions up to rotation and reflection.
 inline Note unique_note() { return {"unique", "yes"}; }
+
+inline constexpr std::size_t kMostLabelBytes = 100;
+
+/// The user's name for a run, such as its machine's. Throws std::invalid_argument if it is empty,
+/// too long, or has a control character.
+Note label_note(std::string_view label);
 
 /// One process's spell of counting, on its CPUs or on one device.
 struct RunInfo {
@@ -54,13 +61,19 @@ struct RunInfo {
 
   /// False if the run's own line was lost, which leaves only its ID and its notes.
   bool is_described() const { return !simd.empty(); }
-  bool is_counting() const { return simd != kRepairRun && simd != kRecountRun; }
+  bool is_counting() const { return simd != kCheckerRun && simd != kRecountRun; }
+
+  /// The value of the first note with this key, or else nothing.
+  std::string note(std::string_view key) const;
+
+  /// As the user gave it. It comes from a file, so it may hold any bytes.
+  std::string label() const;
 
   /// The shard or the part that it worked on. A part's run has `shard=0/1`, and a note.
   std::optional<Shard> share() const;
 };
 
-/// A run that starts here and now.
+/// A run that starts here and now, with a note of this build's commit.
 RunInfo new_run(const Shard& shard, std::string_view simd, int threads);
 
 /// In lower case, as every hexadecimal field of a checkpoint is written.
@@ -82,7 +95,8 @@ struct Checkpoint {
   Identity identity;
   std::map<RunId, RunInfo> runs{};
   std::map<RunId, double> run_seconds{};
-  std::vector<Claim> claims{};  ///< In order, with no repeats: see sort_claims.
+  std::vector<Claim> claims{};     ///< In order, with no repeats: see sort_claims.
+  std::set<RunId> dropped_runs{};  ///< So that a copy does not take them back.
 
   void sort_claims();
 
@@ -92,10 +106,20 @@ struct Checkpoint {
   /// Adds what another checkpoint of the same job holds. Call sort_claims after the last one.
   void absorb(const Checkpoint& other);
 
-  /// Forgets all that the run wrote. Throws std::invalid_argument if it wrote nothing here.
+  /// Forgets all that the run wrote, and says whether there was anything.
+  bool forget_run(RunId run);
+
+  /// The same at a user's wish. Throws std::invalid_argument if the run wrote nothing here.
   void drop_run(RunId run);
 
+  /// True too for a run of which nothing is known.
+  bool is_counting(RunId run) const;
+
   std::span<const Claim> claims_for(core::UnitId unit) const;
+
+  /// Visits the claims of each unit that is done, in order.
+  void for_each_unit(const std::function<void(std::span<const Claim>)>& visit) const;
+
   std::vector<core::UnitId> done_units() const;
 
   /// The units that have two different counts.
@@ -114,12 +138,15 @@ struct Checkpoint {
   std::size_t runs_with(const Note& note) const;
   std::size_t counting_runs() const;
 
-  /// If all these units are done, the run that counted most of them.
+  /// If all these units are done, the run that counted most of them. Recounts come second.
   std::optional<RunInfo> finished_by(const UnitFilter& units) const;
 
-  /// Added up over the runs.
+  /// Added up over the counting runs.
   double seconds() const;
 };
+
+/// Whether one unit's claims all have the same count.
+bool agree(std::span<const Claim> claims);
 
 /// Throws std::runtime_error if the sum passes 128 bits, which only false counts can do.
 core::Count checked_sum(core::Count left, core::Count right);

@@ -35,9 +35,9 @@ void lock_output(std::optional<LockedFile>& file, const fs::path& output,
   file.emplace(output);
 }
 
-/// The file's claims. Throws unless the copy is of the same job, and has each of their units.
-std::vector<Claim> claims_to_replace(const LockedFile& file, const Checkpoint& copy) {
-  if (file.size_in_place() == 0) return {};
+/// What the file holds. Throws unless the copy is of the same job, and has each of its units.
+Checkpoint to_be_replaced(const LockedFile& file, const Checkpoint& copy) {
+  if (file.size_in_place() == 0) return {copy.identity};
   Reading old;
   try {
     old = read_checkpoint(file, {});
@@ -48,11 +48,13 @@ std::vector<Claim> claims_to_replace(const LockedFile& file, const Checkpoint& c
   for (const Claim& claim : old.checkpoint->claims) {
     if (copy.claims_for(claim.unit).empty()) refuse_to_replace(file.path());
   }
-  return std::move(old.checkpoint->claims);
+  return std::move(*old.checkpoint);
 }
 
-void require_same_counts(const LockedFile& file, const Checkpoint& copy) {
-  for (const Claim& old : claims_to_replace(file, copy)) {
+/// Throws if the file has another count for a unit.
+void carry_over(const LockedFile& file, Checkpoint& copy) {
+  Checkpoint replaced = to_be_replaced(file, copy);
+  for (const Claim& old : replaced.claims) {
     const core::Count count = copy.claims_for(old.unit).front().count;
     if (count == old.count) continue;
     throw std::runtime_error("conflict: unit " + std::to_string(old.unit) + " is " +
@@ -61,6 +63,9 @@ void require_same_counts(const LockedFile& file, const Checkpoint& copy) {
                              " in what would replace it; 'nqueens verify' on all the files shows "
                              "which is right");
   }
+  for (const RunId run : copy.dropped_runs) replaced.forget_run(run);
+  copy.absorb(replaced);
+  copy.sort_claims();
 }
 
 }  // namespace
@@ -78,14 +83,14 @@ void require_safe_output(const fs::path& output, const Checkpoint& checkpoint,
                          const std::vector<fs::path>& inputs) {
   std::optional<LockedFile> replaced;
   lock_output(replaced, output, inputs);
-  if (replaced) claims_to_replace(*replaced, checkpoint);
+  if (replaced) to_be_replaced(*replaced, checkpoint);
 }
 
-void write_copy(const fs::path& output, const Checkpoint& checkpoint,
+void write_copy(const fs::path& output, Checkpoint checkpoint,
                 const std::vector<fs::path>& inputs) {
   std::optional<LockedFile> replaced;
   lock_output(replaced, output, inputs);
-  if (replaced) require_same_counts(*replaced, checkpoint);
+  if (replaced) carry_over(*replaced, checkpoint);
 
   const fs::path destination = fs::weakly_canonical(output);
   const fs::path scratch = destination.string() + ".part-" + std::to_string(std::random_device()());

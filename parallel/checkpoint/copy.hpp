@@ -2,6 +2,7 @@
 //
 // One mistyped file name could replace days of work. So the copy replaces a file only if nothing is
 // lost by it: the file is empty, or it is of the same job and the copy has all its counts too.
+// Runs that only the file has, such as those that confirmed its units, are carried over.
 #pragma once
 
 #include <filesystem>
@@ -20,7 +21,7 @@ void require_safe_output(const std::filesystem::path& output, const Checkpoint& 
 
 /// Makes the same check, and throws std::runtime_error if `output` has another count for a unit.
 /// The file appears complete or not at all.
-void write_copy(const std::filesystem::path& output, const Checkpoint& checkpoint,
+void write_copy(const std::filesystem::path& output, Checkpoint checkpoint,
                 const std::vector<std::filesystem::path>& inputs);
 
 }  // namespace nqueens::parallel

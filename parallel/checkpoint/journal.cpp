@@ -15,6 +15,16 @@ constexpr double kLeastSecondsBetweenTimeLines = 1;
 
 }  // namespace
 
+void require_same_job(const std::filesystem::path& file, const Identity& found,
+                      const Identity& wanted) {
+  if (found == wanted) return;
+  engine_for(found);  // An unknown unit list has a message of its own.
+  throw std::invalid_argument(file.string() + " is the checkpoint of another " +
+                              (found.board == wanted.board ? "engine: " : "board: ") +
+                              contrast(found, "the file", wanted, "this count") +
+                              "; 'nqueens resume FILE' goes on with the file's job");
+}
+
 Journal::Journal(const std::filesystem::path& file, const Warn& warn, const std::stop_token& stop,
                  std::set<Note> notes)
     : file_(file, warn),
@@ -29,13 +39,8 @@ Checkpoint Journal::resume(const Identity& identity) {
     if (format_->header().starts_with(found_.tail)) return Checkpoint{identity};
     throw std::invalid_argument(file + " holds only part of another job's header; remove it");
   }
-  const Identity& found = found_.checkpoint->identity;
-  if (found == identity) return std::move(*found_.checkpoint);
-  engine_for(found);  // An unknown unit list has a message of its own.
-  throw std::invalid_argument(file + " is the checkpoint of another " +
-                              (found.board == identity.board ? "engine: " : "board: ") +
-                              contrast(found, "the file", identity, "this count") +
-                              "; 'nqueens resume FILE' goes on with the file's job");
+  require_same_job(file_.path(), found_.checkpoint->identity, identity);
+  return std::move(*found_.checkpoint);
 }
 
 void Journal::begin(const RunInfo& run) {

@@ -21,6 +21,10 @@ struct Saved {
   bool has_new_units = false;
 };
 
+/// Throws std::invalid_argument, saying how they differ, unless the file's job is the one wanted.
+void require_same_job(const std::filesystem::path& file, const Identity& found,
+                      const Identity& wanted);
+
 class Journal {
  public:
   /// Locks the file and reads it, but writes nothing. Each run that it records gets these notes.

@@ -45,7 +45,8 @@ KeptFile::KeptFile(const fs::path& path, Warn warn)
     : name_(path), file_(std::in_place, path), warn_(std::move(warn)) {}
 
 Reading KeptFile::read(const std::stop_token& stop) {
-  Reading reading = read_checkpoint(*file_, warn_, stop, &text_);
+  Reading reading =
+      read_checkpoint(*file_, warn_, stop, [this](std::string_view piece) { text_ += piece; });
   if (warn_ && !file_->is_locked()) {
     warn_(name_.string() + " cannot be locked on this file system; give it to no other run");
   }

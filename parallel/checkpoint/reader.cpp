@@ -159,14 +159,15 @@ std::string damage_report(const Reading& reading) {
 
 /// Parses the file, puts its name on any error, and warns of damage.
 Reading read_named(const std::filesystem::path& file, int descriptor, const Warn& warn,
-                   const std::stop_token& stop, std::string* text) {
+                   const std::stop_token& stop,
+                   const std::function<void(std::string_view)>& on_text) {
   Reading reading;
   try {
     if (descriptor < 0) fail_to_read(errno);
     Parser parser;
     const auto take = [&](std::string_view piece) {
       parser.add_text(piece);
-      if (text != nullptr) *text += piece;
+      if (on_text) on_text(piece);
     };
     read_in_pieces(descriptor, take, stop);
     reading = parser.finish();
@@ -218,21 +219,27 @@ Reading parse_checkpoint(std::string_view text) {
   return parser.finish();
 }
 
-Reading read_checkpoint(const std::filesystem::path& file, const Warn& warn) {
+Reading read_checkpoint(const std::filesystem::path& file, const Warn& warn,
+                        const std::stop_token& stop,
+                        const std::function<void(std::string_view)>& on_text) {
   const std::unique_ptr<FILE, int (*)(FILE*)> stream(std::fopen(file.c_str(), "re"), std::fclose);
-  return read_named(file, stream ? fileno(stream.get()) : -1, warn, {}, nullptr);
+  return read_named(file, stream ? fileno(stream.get()) : -1, warn, stop, on_text);
 }
 
 Reading read_checkpoint(const LockedFile& file, const Warn& warn, const std::stop_token& stop,
-                        std::string* text) {
-  return read_named(file.path(), file.descriptor(), warn, stop, text);
+                        const std::function<void(std::string_view)>& on_text) {
+  return read_named(file.path(), file.descriptor(), warn, stop, on_text);
 }
 
-Checkpoint read_checkpoints(const std::vector<std::filesystem::path>& files, const Warn& warn) {
+Checkpoint read_checkpoints(const std::vector<std::filesystem::path>& files, const Warn& warn,
+                            const std::stop_token& stop, const Onlooker& onlooker) {
+  if (files.empty()) throw std::invalid_argument("give one or more checkpoint files");
   std::optional<Checkpoint> all;
   std::string first_file;
   for (const auto& file : files) {
-    auto one = read_checkpoint(file, warn).checkpoint;
+    Reading reading = read_checkpoint(file, warn, stop, onlooker.on_text);
+    if (onlooker.on_file) onlooker.on_file(file, reading);
+    std::optional<Checkpoint>& one = reading.checkpoint;
     if (!one) {
       if (warn && files.size() > 1) warn(file.string() + " holds nothing yet");
     } else if (!all) {

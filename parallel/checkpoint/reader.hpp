@@ -48,14 +48,26 @@ void read_in_pieces(int descriptor, const std::function<void(std::string_view)>&
 /// jobs.
 Reading parse_checkpoint(std::string_view text);
 
-/// The same for a file, which its errors name. Warns, in one line, of any damage.
-Reading read_checkpoint(const std::filesystem::path& file, const Warn& warn);
+/// The same for a file, which its errors name. Warns, in one line, of any damage. `on_text` is
+/// given all of the file, in pieces.
+Reading read_checkpoint(const std::filesystem::path& file, const Warn& warn,
+                        const std::stop_token& stop = {},
+                        const std::function<void(std::string_view)>& on_text = {});
 
-/// Also adds the file's text to `text`, if that is given.
 Reading read_checkpoint(const LockedFile& file, const Warn& warn, const std::stop_token& stop = {},
-                        std::string* text = nullptr);
+                        const std::function<void(std::string_view)>& on_text = {});
+
+/// For a caller that needs to know of each file by itself. A second reading would not do, since a
+/// pipe has none, and a file may have grown.
+struct Onlooker {
+  std::function<void(std::string_view piece)> on_text{};
+
+  /// Follows a file's last piece.
+  std::function<void(const std::filesystem::path&, const Reading&)> on_file{};
+};
 
 /// The union of the files. Throws std::invalid_argument unless they all belong to one job.
-Checkpoint read_checkpoints(const std::vector<std::filesystem::path>& files, const Warn& warn);
+Checkpoint read_checkpoints(const std::vector<std::filesystem::path>& files, const Warn& warn,
+                            const std::stop_token& stop = {}, const Onlooker& onlooker = {});
 
 }  // namespace nqueens::parallel

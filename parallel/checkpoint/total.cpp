@@ -44,11 +44,6 @@ std::string name_missing(const std::vector<bool>& is_missing, const Shard& share
          name_ranges(is_unfinished) + " of " + std::to_string(share.modulus) + ")";
 }
 
-/// Whether the job's total is Q(n).
-bool counts_every_solution(const Identity& job) {
-  return !job.board.is_constrained() && !core::turn_of(job.engine);
-}
-
 core::Count factorial(int n) { return n == 0 ? 1 : n * factorial(n - 1); }
 
 /// What is wrong with this value for Q(n), if anything, on a board past the published ones.
@@ -74,7 +69,7 @@ Summary summarize(const Checkpoint& checkpoint, const Shard& shard) {
   double cost_counted = 0;  // A unit that two runs counted took the time of both.
   for (const Claim& claim : checkpoint.claims) {
     is_missing[claim.unit] = false;
-    cost_counted += engine->cost(claim.unit);
+    if (checkpoint.is_counting(claim.run)) cost_counted += engine->cost(claim.unit);
   }
   Summary summary{.units = units_of(shard, *engine)};
   double cost_done = 0;
@@ -97,6 +92,10 @@ Summary summarize(const Checkpoint& checkpoint, const Shard& shard) {
   }
   summary.missing_names = name_missing(is_missing, finest_share(checkpoint), *engine);
   return summary;
+}
+
+bool counts_every_solution(const Identity& job) {
+  return !job.board.is_constrained() && !core::turn_of(job.engine);
 }
 
 std::optional<core::Count> published_total(const Identity& job) {

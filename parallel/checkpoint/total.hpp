@@ -32,6 +32,9 @@ struct Summary {
 /// checkpoint's unit list.
 Summary summarize(const Checkpoint& checkpoint, const Shard& shard = {});
 
+/// Whether the job's total is Q(n).
+bool counts_every_solution(const Identity& job);
+
 /// What the job's units are known to add up to, if that is published.
 std::optional<core::Count> published_total(const Identity& job);
 
@@ -39,8 +42,10 @@ std::optional<core::Count> published_total(const Identity& job);
 /// empty board of that size can have it.
 void require_credible_total(const Identity& job, core::Count total);
 
-/// How a message about a wrong total ends.
+/// How a message about a wrong total ends. The cause is nearly always a machine, and then the
+/// fastest code finds it.
 inline constexpr std::string_view kHowToFindWrongUnits =
-    "; with the count's checkpoint, 'nqueens verify FILE --sample all' finds the wrong units";
+    "; with the count's checkpoint, 'nqueens verify FILE --sample all --again' finds a machine's "
+    "errors in the time of one count, and --fast in place of --again finds the code's too";
 
 }  // namespace nqueens::parallel

@@ -11,6 +11,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <ctime>
 #include <fstream>
 #include <map>
 #include <stdexcept>
@@ -148,6 +149,17 @@ std::string cpu_name() {
   }
   utsname system{};
   return uname(&system) == 0 ? system.machine : "unknown";
+}
+
+std::optional<double> others_cpu_seconds() {
+  std::ifstream stat("/proc/stat");
+  std::string label;
+  double user = 0, nice = 0, system = 0, idle = 0, iowait = 0, irq = 0, softirq = 0, steal = 0;
+  stat >> label >> user >> nice >> system >> idle >> iowait >> irq >> softirq >> steal;
+  const double busy_ticks = user + nice + system + irq + softirq + steal;
+  if (!stat || busy_ticks == 0) return std::nullopt;  // Some sandboxes show only zeros.
+  return busy_ticks / static_cast<double>(sysconf(_SC_CLK_TCK)) -
+         static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
 }
 
 }  // namespace nqueens::parallel

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -58,5 +59,15 @@ std::string format_bytes(std::uint64_t bytes);
 
 /// As in "AMD EPYC 7763 64-Core Processor", or the architecture where the kernel gives no model.
 std::string cpu_name();
+
+/// The CPU seconds that the rest of the machine has used since it started, if Linux says. The load
+/// average would not do: it trails by a minute, and counts this process too.
+std::optional<double> others_cpu_seconds();
+
+/// Twelve digits, with "-dirty" if the source had changes. Empty if it was not a git checkout.
+std::string build_commit();
+
+/// As in "GCC 12.2.0".
+std::string build_compiler();
 
 }  // namespace nqueens::parallel

@@ -62,7 +62,7 @@ Job read_job(const std::string& order, const NodeShare& node, const gpu::CardsOn
           .processes_on_node = node.ranks,
           .rank_on_node = node.rank,
           .cards_on_node = cards,
-          .leader_has_checkpoint = has_checkpoint};
+          .is_recorded_elsewhere = has_checkpoint};
   if (!devices.empty()) job.gpus = std::vector<int>(std::istream_iterator<int>(fields), {});
   return job;
 }

@@ -21,8 +21,17 @@ using core::split::SplitEngine;
 struct WeighedGroup {
   std::size_t first_family;
   core::split::Group places;
-  std::uint64_t weight;  ///< About the cells that it adds up. It must be the same on any machine.
+  std::uint64_t weight;
 };
+
+/// About a chain's time, in whole numbers so that every machine agrees. A larger table costs less
+/// for each cell, since more of its cells share a search.
+std::uint64_t weight_of_chain(const core::split::Family& family) {
+  // On the open board the steps and cells are whole, and far too few for a double to round them.
+  const auto root = [](double number) { return std::floor(std::sqrt(number)); };
+  const double cells = std::round(family.column_sets * family.parts);
+  return std::llround(family.steps * root(cells * root(cells)));
+}
 
 /// By k, and heaviest first.
 std::map<int, std::vector<WeighedGroup>> groups_of(const SplitEngine& engine) {
@@ -30,11 +39,8 @@ std::map<int, std::vector<WeighedGroup>> groups_of(const SplitEngine& engine) {
   for (std::size_t number = 0; number < engine.families().size(); ++number) {
     const core::split::Family& family = engine.families()[number];
     if (family.part != 0) continue;
-    // On the open board this is a whole number, far too small for a double's rounding to change it.
-    const std::uint64_t chain_weight =
-        std::llround(family.steps * family.column_sets * family.parts);
     for (core::split::Group& places : engine.groups_of(number)) {
-      const std::uint64_t weight = places.size() * chain_weight;
+      const std::uint64_t weight = places.size() * weight_of_chain(family);
       groups[family.odd_queens].push_back({number, std::move(places), weight});
     }
   }

@@ -19,10 +19,18 @@ constexpr UnitId kLongestInCluster = 16;
 
 }  // namespace
 
+Selection select_units(const core::Engine& engine, std::function<bool(UnitId)> contains) {
+  Selection some{std::move(contains)};
+  for (UnitId unit = 0, end = engine.unit_count(); unit < end; ++unit) {
+    if (!some.contains(unit)) continue;
+    ++some.units;
+    some.cost += engine.cost(unit);
+  }
+  return some;
+}
+
 Selection every_unit(const core::Engine& engine) {
-  Selection all{[](UnitId) { return true; }, engine.unit_count()};
-  for (UnitId unit = 0; unit < all.units; ++unit) all.cost += engine.cost(unit);
-  return all;
+  return select_units(engine, [](UnitId) { return true; });
 }
 
 UnitQueue::UnitQueue(const core::Engine& engine, Selection wanted, int workers, int machines)

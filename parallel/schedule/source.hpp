@@ -41,6 +41,7 @@ struct Selection {
   double cost = 0;
 };
 
+Selection select_units(const core::Engine& engine, std::function<bool(core::UnitId)> contains);
 Selection every_unit(const core::Engine& engine);
 
 class UnitQueue : public UnitSource {

@@ -202,8 +202,7 @@ TEST(Library, Estimates) {
   EXPECT_EQ(found.engine, "bitboard");
   EXPECT_EQ(found.threads, 1);
 
-  EXPECT_THROW(estimate(14, {.shard = Shard{0, 2}}), std::invalid_argument);
-  EXPECT_THROW(estimate(14, {.checkpoint = "q14.txt"}), std::invalid_argument);
+  EXPECT_EQ(estimate(14, {.shard = Shard{999'999, 1'000'000}}).seconds, 0) << "it has no unit";
   for (const double bad : {0.0, -1.0, std::nan("")}) {
     EXPECT_THROW(estimate(14, {}, bad), std::invalid_argument);
   }

@@ -100,6 +100,26 @@ TEST_F(Gpu, ADeviceThatBeginsToMiscountIsCaughtAndItsWorkRepaired) {
   EXPECT_EQ(output_of({"resume", mended}), q16);
 }
 
+TEST_F(Gpu, ADeviceRecountsTheCpusUnitsAndTheCpuADevices) {
+  const std::string other = folder / "other.txt";
+  output_of({"12", "--engine", "split", "--shard", "0/2", "--checkpoint", file});
+  output_of({"12", "--engine", "split", "--shard", "1/2", "--checkpoint", other, gpu_flag()});
+  const std::string verdict =
+      output_of({"verify", file, other, "--sample", "all", gpu_flag(), "--json"});
+  const std::string units = std::to_string(saved_in(file).identity.unit_count);
+  EXPECT_TRUE(contains(verdict, R"("by":{"other-hardware":{"units":)" + units + ',')) << verdict;
+  EXPECT_TRUE(contains(read_file(file), " simd=opencl ") &&
+              !contains(read_file(other), " simd=checker "));
+  EXPECT_TRUE(is_refusal(run({"verify", file, "--slow", gpu_flag()}), "--gpu"));
+}
+
+TEST_F(Gpu, ABurnInNamesAFaultyDevice) {
+  const Outcome outcome =
+      run({"bench", "--minutes", "1", "-t", "0", gpu_flag()}, with_fault("miscount"));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(contains(outcome.err, device().name)) << outcome.err;
+}
+
 TEST_F(ThoroughGpu, ThreadsTakeOverFromADeviceThatFails) {
   for (const char* fault : {"die", "skip"}) {
     std::filesystem::remove(file);

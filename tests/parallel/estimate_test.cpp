@@ -11,7 +11,7 @@
 #include "parallel/machine/stopwatch.hpp"
 #include "parallel/machine/threads.hpp"
 #include "parallel/probe.hpp"
-#include "parallel/timed_checker.hpp"
+#include "parallel/verify/timed_checker.hpp"
 #include "tests/parallel/support.hpp"
 
 namespace nqueens::parallel {
@@ -38,7 +38,8 @@ FakeEngine silent(UnitId units) {
 Estimate estimate_on(int threads, const core::Engine& engine, double budget,
                      const core::Engine* smaller = nullptr) {
   const auto hire = [&] { return Crews{cpu_crew(*smaller, {}, threads)}; };
-  return estimate(engine, {cpu_crew(engine, {}, threads)}, budget, {}, {smaller, hire});
+  return estimate(engine, every_unit(engine), {cpu_crew(engine, {}, threads)}, budget, {},
+                  {smaller, hire});
 }
 
 TEST(Estimate, ScalesUpUnitsThatItCutsShortEvenWhenTheCostsMislead) {
@@ -58,12 +59,19 @@ TEST(Estimate, DividesTheWorkAmongTheThreads) {
   EXPECT_FALSE(time.is_rough);
 }
 
+TEST(Estimate, TimesAndAddsUpOnlyTheUnitsThatAreWanted) {
+  const FakeEngine engine = clockwork(1000, [](UnitId unit) { return unit % 4 == 1 ? 4 : 400; });
+  const Selection quick{[](UnitId unit) { return unit % 4 == 1; }, 250, 250};
+  EXPECT_NEAR(estimate(engine, quick, {cpu_crew(engine, {}, 1)}, 0.4).seconds, 1000, 300);
+}
+
 TEST(Estimate, AddsUpTheCrewsSpeeds) {
   // A unit in 4 s on one thread, and in 8 s on each of the device's two workers.
   const FakeEngine engine = clockwork(1000, [](UnitId) { return 4; });
   const auto device =
       std::make_shared<test::FakeDevice>("a", clockwork(1000, [](UnitId) { return 8; }).counter);
-  EXPECT_NEAR(estimate(engine, {cpu_crew(engine, {}, 1), device}, 0.4).seconds, 2000, 500);
+  EXPECT_NEAR(estimate(engine, every_unit(engine), {cpu_crew(engine, {}, 1), device}, 0.4).seconds,
+              2000, 500);
 }
 
 TEST(Estimate, AProbeLeavesOutTheWarmUp) {
@@ -104,9 +112,8 @@ TEST(TimedChecker, ForeseesFromTheUnitsThemselvesAndNotFromTheirCosts) {
   const ThreadLimit limit(4);
   const FakeEngine engine =
       clockwork(100, [](UnitId unit) { return unit == 99 ? 1e6 : 100 * unit; });
-  TimedChecker checker(engine);
+  const TimedChecker checker(engine);
   EXPECT_NEAR(checker.time({10, 11, 12, 13, 14, 15, 16, 17}, 4, {}).value(), 10800 / 4.0, 500);
-  EXPECT_NEAR(checker.cost(10), 1000, 200);
   EXPECT_NEAR(TimedChecker(engine).time({1, 99}, 2, {}).value(), 1e6, 2e5);  // One thread has it.
   const FakeEngine mute = silent(1);
   EXPECT_EQ(TimedChecker(mute).time({0}, 1, {}), std::nullopt);

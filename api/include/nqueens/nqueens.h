@@ -116,6 +116,9 @@ typedef struct nqueens_options {
   uint64_t part_index;
   uint64_t part_parts;
   uint64_t part_last;
+
+  /* From 1.2. A name that the checkpoint records for this run, such as its machine's. */
+  const char* label;
 } nqueens_options;
 
 /* The number of solutions. For n = 0 it is 1. */
@@ -153,7 +156,7 @@ typedef struct nqueens_forecast {
 } nqueens_forecast;
 
 /* What nqueens_count would take here. It times a sample of the work, for at most about 1.4 times
- * `sample_seconds`, where 0 stands for 20. Takes no checkpoint, shard or part. */
+ * `sample_seconds`, where 0 stands for 20. A checkpoint is only read, for what is left. */
 nqueens_status nqueens_estimate(int n, const nqueens_options* options, double sample_seconds,
                                 nqueens_forecast* forecast);
 

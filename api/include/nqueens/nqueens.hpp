@@ -102,6 +102,9 @@ struct Options {
   /// In place of `shard`: a share that keeps neighbouring units together, which large boards and
   /// GPUs count faster. The parts of a count add up with each other, and not with its shards.
   std::optional<Shard> part{};
+
+  /// A name that the checkpoint records for this run, such as its machine's. Up to 100 bytes.
+  std::string label{};
 };
 
 /// An OpenCL device.
@@ -145,7 +148,7 @@ struct Estimate {
 inline constexpr double kSampleSeconds = 20;
 
 /// What count(n, options) would take here. It times a sample of the work, for at most about 1.4
-/// times `sample_seconds`. Takes no checkpoint, shard or part, and reports no progress.
+/// times `sample_seconds`, and reports no progress. A checkpoint is only read, for what is left.
 Estimate estimate(int n, const Options& options = {}, double sample_seconds = kSampleSeconds);
 
 /// Is given a solution as the column of each row's queen, and returns whether to go on.

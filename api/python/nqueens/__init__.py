@@ -15,9 +15,12 @@ exact answer or raises an exception. Any number of threads may call these functi
 from . import _native
 from ._board import Board, Solution
 from ._functions import count, count_unique, estimate, list_devices, merge, solutions
+from ._records import (Confirmed, Machine, Report, Run, Status, Verification, WrongUnit, report,
+                       status, verify)
 from ._reports import Device, Estimate, Progress
 
 __version__: str = _native.version
 
-__all__ = ["Board", "Device", "Estimate", "Progress", "Solution", "count", "count_unique",
-           "estimate", "list_devices", "merge", "solutions"]
+__all__ = ["Board", "Confirmed", "Device", "Estimate", "Machine", "Progress", "Report", "Run",
+           "Solution", "Status", "Verification", "WrongUnit", "count", "count_unique", "estimate",
+           "list_devices", "merge", "report", "solutions", "status", "verify"]

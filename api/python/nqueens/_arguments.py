@@ -8,7 +8,7 @@ import os
 import re
 import reprlib
 from collections.abc import Iterable, Iterator, Mapping, Set
-from typing import Any, Literal, SupportsIndex, TypeVar
+from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeVar
 
 from . import _native
 
@@ -97,10 +97,24 @@ def file_name(value: FileName, name: str) -> bytes:
     return encoded
 
 
-def _word(value: str | None, name: str) -> str:
-    if value is not None and not isinstance(value, str):
+def file_names(values: Iterable[FileName], name: str) -> list[bytes]:
+    return [file_name(value, f"each of {name}") for value in items(values, name, "a list of paths")]
+
+
+def real(value: SupportsFloat, name: str) -> float:
+    if not hasattr(plain(value), "__float__"):
+        raise TypeError(f"{name} must be a number, not {type(value).__name__}")
+    return float(value)
+
+
+def text(value: str, name: str) -> str:
+    if not isinstance(value, str):
         raise TypeError(f"{name} must be a string, not {type(value).__name__}")
-    if value and not value.isprintable():
+    return value
+
+
+def _word(value: str | None, name: str) -> str:
+    if value is not None and not text(value, name).isprintable():
         raise ValueError(f"there is no {name} {value!r}")
     return value or ""
 
@@ -129,7 +143,7 @@ def options(queens: Iterable[Square] = (), blocked: Iterable[Square] = (), *,
             threads: SupportsIndex | None = None, engine: str | None = None,
             simd: str | None = None, gpu: bool = False, devices: Iterable[SupportsIndex] = (),
             checkpoint: FileName | None = None, shard: Shard | None = None,
-            part: Shard | None = None) -> _native.Options:
+            part: Shard | None = None, label: str | None = None) -> _native.Options:
     if not isinstance(symmetric, str | None) or symmetric not in _SYMMETRIES:
         raise ValueError(f"symmetric must be 'half' or 'quarter', not {symmetric!r}")
     return _native.Options(
@@ -145,4 +159,5 @@ def options(queens: Iterable[Square] = (), blocked: Iterable[Square] = (), *,
         devices=[integer(number, "each of devices")
                  for number in items(devices, "devices", "a list of numbers")],
         shard=None if shard is None else _shard(shard, "shard"),
-        part=None if part is None else _shard(part, "part"))
+        part=None if part is None else _shard(part, "part"),
+        label=b"" if label is None else os.fsencode(text(label, "label")))

@@ -1,13 +1,12 @@
 """The package's functions. Each checks its arguments and calls the C++ library."""
 
-import warnings
 from collections.abc import Iterable, Iterator
 from typing import SupportsFloat, SupportsIndex
 
 from . import _arguments, _native
 from ._arguments import FileName, Shard, Squares, Turn
 from ._board import Board, Solution, board_of
-from ._reports import Device, Estimate, Progress, Watcher, watching
+from ._reports import Device, Estimate, Watcher, warner, watching
 
 # Each batch of solutions starts a thread and finds its place in the search again. So batches grow,
 # from one that wastes nothing if a single solution is wanted.
@@ -19,7 +18,8 @@ def count(n: SupportsIndex | Board, *, queens: Squares = (), blocked: Squares = 
           threads: SupportsIndex | None = None, engine: str | None = None, simd: str | None = None,
           gpu: bool = False, devices: Iterable[SupportsIndex] = (),
           checkpoint: FileName | None = None, shard: Shard | None = None,
-          part: Shard | None = None, progress: Watcher | bool | None = None) -> int:
+          part: Shard | None = None, label: str | None = None,
+          progress: Watcher | bool | None = None) -> int:
     """Returns the exact number of solutions.
 
     It releases the GIL. Ctrl-C, or an exception in `progress`, ends it within a second, with the
@@ -42,6 +42,7 @@ def count(n: SupportsIndex | Board, *, queens: Squares = (), blocked: Squares = 
             counts of all K add up to the total.
         part: In place of `shard`, and in the same forms: a share that keeps neighbouring units
             together, which large boards and GPUs count faster.
+        label: A name that the checkpoint records for this run, such as the machine's.
         progress: A function, which the calling thread gives a Progress several times a second.
             True draws a bar with tqdm, or a line of text where that is not installed.
 
@@ -57,21 +58,22 @@ def count(n: SupportsIndex | Board, *, queens: Squares = (), blocked: Squares = 
     board = board_of(n, queens, blocked)
     options = _arguments.options(board.queens, board.blocked, row_set=row_set, symmetric=symmetric,
                                  threads=threads, engine=engine, simd=simd, gpu=gpu,
-                                 devices=devices, checkpoint=checkpoint, shard=shard, part=part)
+                                 devices=devices, checkpoint=checkpoint, shard=shard, part=part,
+                                 label=label)
     return _run_count(board.n, options, progress, unique=False)
 
 
 def count_unique(n: SupportsIndex, *, threads: SupportsIndex | None = None,
                  engine: str | None = None, simd: str | None = None, gpu: bool = False,
                  devices: Iterable[SupportsIndex] = (), checkpoint: FileName | None = None,
-                 progress: Watcher | bool | None = None) -> int:
+                 label: str | None = None, progress: Watcher | bool | None = None) -> int:
     """Returns the number of solutions up to rotation and reflection. See count() for the rest.
 
     >>> count_unique(8)
     12
     """
     options = _arguments.options(threads=threads, engine=engine, simd=simd, gpu=gpu,
-                                 devices=devices, checkpoint=checkpoint)
+                                 devices=devices, checkpoint=checkpoint, label=label)
     return _run_count(Board(n).n, options, progress, unique=True)
 
 
@@ -102,18 +104,20 @@ def estimate(n: SupportsIndex | Board, *, queens: Squares = (), blocked: Squares
              row_set: SupportsIndex | None = None, symmetric: Turn | None = None,
              threads: SupportsIndex | None = None, engine: str | None = None,
              simd: str | None = None, gpu: bool = False, devices: Iterable[SupportsIndex] = (),
+             checkpoint: FileName | None = None, shard: Shard | None = None,
+             part: Shard | None = None,
              sample_seconds: SupportsFloat = _native.sample_seconds) -> Estimate:
     """Returns the time and memory that count() would take here, with the same arguments.
 
-    It times a sample of the work, for at most about 1.4 times sample_seconds.
+    It times a sample of the work, for at most about 1.4 times sample_seconds. A checkpoint is only
+    read, and the time is for what it lacks.
     """
     board = board_of(n, queens, blocked)
     options = _arguments.options(board.queens, board.blocked, row_set=row_set, symmetric=symmetric,
                                  threads=threads, engine=engine, simd=simd, gpu=gpu,
-                                 devices=devices)
-    if not hasattr(_arguments.plain(sample_seconds), "__float__"):
-        raise TypeError(f"sample_seconds must be a number, not {type(sample_seconds).__name__}")
-    return Estimate(*_native.estimate(board.n, options, float(sample_seconds)))
+                                 devices=devices, checkpoint=checkpoint, shard=shard, part=part)
+    seconds = _arguments.real(sample_seconds, "sample_seconds")
+    return Estimate(*_native.estimate(board.n, options, seconds, warner()))
 
 
 def merge(checkpoints: Iterable[FileName]) -> int:
@@ -121,9 +125,7 @@ def merge(checkpoints: Iterable[FileName]) -> int:
 
     Raises RuntimeError, naming the units, if some are missing.
     """
-    names = [_arguments.file_name(name, "each of checkpoints")
-             for name in _arguments.items(checkpoints, "checkpoints", "a list of paths")]
-    return _native.merge(names, lambda text: warnings.warn(text, RuntimeWarning, stacklevel=3))
+    return _native.merge(_arguments.file_names(checkpoints, "checkpoints"), warner())
 
 
 def list_devices() -> list[Device]:
@@ -133,13 +135,8 @@ def list_devices() -> list[Device]:
 
 def _run_count(n: int, options: _native.Options, progress: Watcher | bool | None,
                unique: bool) -> int:
-    with watching(progress, n) as watcher:
-        def report(fraction: float, seconds: float, left: float | None, rate: float) -> None:
-            if watcher is not None:
-                watcher(Progress(fraction, seconds, left, rate))
-
-        return _native.count(n, options, unique, None if watcher is None else report,
-                             lambda text: warnings.warn(text, RuntimeWarning, stacklevel=4))
+    with watching(progress, f"n = {n}") as report:
+        return _native.count(n, options, unique, report, warner(depth=2))
 
 
 def _pull_solutions(board: Board, options: _native.Options, unique: bool) -> Iterator[Solution]:

@@ -1,6 +1,7 @@
 """What the library tells of a count and a machine, and the progress bar."""
 
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -90,8 +91,7 @@ def _tqdm_bar(label: str) -> Iterator[Watcher]:
         yield show
 
 
-def watching(progress: Watcher | bool | None, n: int) -> AbstractContextManager[Watcher | None]:
-    """Gives the function, if any, that a `progress` argument stands for."""
+def _watcher(progress: Watcher | bool | None, label: str) -> AbstractContextManager[Watcher | None]:
     progress = _arguments.plain(progress)
     if progress is None or progress is False:
         return nullcontext()
@@ -101,4 +101,21 @@ def watching(progress: Watcher | bool | None, n: int) -> AbstractContextManager[
         raise TypeError(f"progress must be a function, True or False, not {progress!r}")
     from importlib.util import find_spec
 
-    return (_tqdm_bar if find_spec("tqdm") else _plain_line)(f"n = {n}")
+    return (_tqdm_bar if find_spec("tqdm") else _plain_line)(label)
+
+
+@contextmanager
+def watching(progress: Watcher | bool | None, label: str
+             ) -> Iterator[Callable[[float, float, float | None, float], object] | None]:
+    """Gives the compiled module's callback, if any, that a `progress` argument stands for."""
+    with _watcher(progress, label) as watcher:
+        def report(fraction: float, seconds: float, left: float | None, rate: float) -> None:
+            if watcher is not None:
+                watcher(Progress(fraction, seconds, left, rate))
+
+        yield None if watcher is None else report
+
+
+def warner(depth: int = 1) -> Callable[[str], None]:
+    """The compiled module's callback for warnings. The user's code is this many calls up."""
+    return lambda text: warnings.warn(text, RuntimeWarning, stacklevel=2 + depth)

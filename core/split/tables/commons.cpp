@@ -24,8 +24,9 @@ ColourPlan::ColourPlan(const Board& board, const ColumnSets& columns, int colour
     least_searched_moment =
         least_moment_to_search(board.size(), queens, strategy.target_parity, all_query_sets.size());
   }
-  if (least_searched_moment != INT_MIN) plan_dense_joins();
-  if (least_searched_moment != INT_MAX) plan_sparse_joins();
+  const std::array at_extremes{searches(INT_MIN), searches(INT_MAX - 1)};
+  if (std::ranges::count(at_extremes, false) != 0) plan_dense_joins();
+  if (std::ranges::count(at_extremes, true) != 0) plan_sparse_joins();
 }
 
 void ColourPlan::plan_dense_joins() {

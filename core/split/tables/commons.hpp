@@ -49,13 +49,18 @@ struct ColourPlan {
   ColourPlan(const ColourPlan&) = delete;
   ColourPlan& operator=(const ColourPlan&) = delete;
 
+  /// Whether siblings with this `least_moment` get the sparse join.
+  bool searches(int least_moment) const {
+    return (least_moment >= least_searched_moment) != strategy.swaps_joins;
+  }
+
   std::array<int, 2> queens;  ///< In the even and in the odd columns.
   Strategy strategy;
   ColourView view;
   SetIndex all_query_sets;
   ListStore& store;
   Shelf<DenseQueries> dense_queries;
-  /// Siblings whose `least_moment` is at least this get the sparse join. With INT_MIN all do, and
+  /// Siblings whose `least_moment` is at least this suit the sparse join. With INT_MIN all do, and
   /// with INT_MAX none.
   int least_searched_moment;
   Anchors anchors;

@@ -62,7 +62,7 @@ Joiner::Joiner(const ColourPlan& plan, Workspace& workspace)
       workspace_(workspace) {}
 
 void Joiner::join(const Siblings& siblings, Tables& tables, const Pulse& pulse) {
-  if (siblings.least_moment >= plan_.least_searched_moment) {
+  if (plan_.searches(siblings.least_moment)) {
     join_sparsely(siblings, tables, pulse);
     workspace_.work.tables.sparse += siblings.queries.size();
   } else {

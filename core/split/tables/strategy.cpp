@@ -27,6 +27,11 @@ JoinKind faster_join(int n, std::array<int, 2> queens) {
   return surplus >= 1 && queens[0] >= 7 ? JoinKind::kEither : JoinKind::kDense;
 }
 
+JoinKind other_than(JoinKind join) {
+  if (join == JoinKind::kEither) return join;
+  return join == JoinKind::kDense ? JoinKind::kSparse : JoinKind::kDense;
+}
+
 bool can_search(std::array<int, 2> queens) {
   return std::ranges::min(queens) >= 2 && std::ranges::max(queens) <= kMostSearchedRows;
 }
@@ -68,8 +73,9 @@ int queens_to_pin(int queens, int width) {
 }  // namespace
 
 Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Overrides& overrides) {
-  const JoinKind join =
-      can_search(queens) ? overrides.join.value_or(faster_join(n, queens)) : JoinKind::kDense;
+  JoinKind join = overrides.join.value_or(faster_join(n, queens));
+  if (overrides.takes_other_join) join = other_than(join);
+  if (!can_search(queens)) join = JoinKind::kDense;
   const int parity =
       overrides.target_parity.value_or(better_target_parity(join, n, queens, colour));
   const double set_length = typical_placements(queens[parity], half_width(n, parity));
@@ -86,7 +92,8 @@ Strategy choose_strategy(int n, std::array<int, 2> queens, int colour, const Ove
       overrides.pinned_queens.value_or(queens_to_pin(query_queens, half_width(n, 1 - parity)));
   const std::size_t tables =
       head < query_queens ? overrides.tables_per_join.value_or(head <= 1 ? 1 : kMostTables) : 1;
-  return {join, parity, head, tables, std::min(pinned, head), sets};
+  const bool swaps = overrides.takes_other_join && join == JoinKind::kEither;
+  return {join, parity, head, tables, std::min(pinned, head), sets, swaps};
 }
 
 // Fitted to the times of both joins on tables of n = 25 to 27. The more the rows are bunched

@@ -28,6 +28,7 @@ struct Overrides {
   std::optional<std::size_t> cache_bytes = {};
   int cell_bits = kCellBits;
   int byte_bits = 8;
+  bool takes_other_join = false;  ///< As Join::kOther.
 };
 
 struct Strategy {
@@ -39,6 +40,8 @@ struct Strategy {
   // These two bound the memory.
   int pinned_queens;  ///< The queries are listed apart for each placement of their first queens.
   int sets_per_join;  ///< How many target sets are listed and joined at once.
+
+  bool swaps_joins = false;  ///< With kEither: each table takes the join that suits it less.
 };
 
 /// `queens` is how many the colour has in the even and in the odd columns.

@@ -81,7 +81,7 @@ TEST(Count, RefusesBadInput) {
   const std::vector<std::pair<std::vector<std::string>, std::string>> cases{
       {{"-1"}, "-1"},
       {{"33"}, "33"},
-      {{"12", "--join", "pair"}, "dense, sparse or pairs"},
+      {{"12", "--join", "pair"}, "dense, sparse, pairs or other"},
       {{"12", "--join", "dense", "--engine", "bitboard"}, "only for the split engine"},
       {{"12", "--join", "pairs", "--queen", "1,1"}, "no fixed queen"},
       {{"12", "--join", "pairs", "--symmetric", "half"}, "--join"},

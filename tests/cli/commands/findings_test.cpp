@@ -42,10 +42,10 @@ TEST_F(Findings, NoCommandGivesATotalUntilTheFileIsRepaired) {
   write_file(file, wrong + "unit 7");
   const Outcome outcome = verify({file, folder / "./q12.txt"});
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_TRUE(outcome.out.ends_with("not all agree\n")) << outcome.out;
+  EXPECT_TRUE(contains(outcome.out, "not all agree\n")) << outcome.out;
   EXPECT_FALSE(contains(outcome.err, "cannot record")) << outcome.err;
   const std::string after = read_file(file);
-  EXPECT_TRUE(after.starts_with(wrong + "unit 7 (torn)\nrun "));
+  EXPECT_TRUE(after.starts_with(wrong + "unit 7 (torn)\nnote "));
 
   const std::string conflict = "conflict: unit 1 ";
   EXPECT_TRUE(is_refusal(run({"merge", file}), conflict, 1));
@@ -55,16 +55,17 @@ TEST_F(Findings, NoCommandGivesATotalUntilTheFileIsRepaired) {
 
   output_of({"verify", file, "--sample", "1", "--repair", "-o", mended});
   EXPECT_EQ(output_of({"resume", mended}), output_of({"12", "--queen", "1,3"}));
-  EXPECT_EQ(read_file(file), after) << "a finding was recorded twice";
+  EXPECT_TRUE(read_file(file).starts_with(after));
 }
 
-TEST_F(Findings, GoIntoEveryFileThatHoldsTheWrongCountAndNoOther) {
-  const std::string sound = text_of({0, 0, 2}, false);
-  const std::string even = write_file(folder / "even", sound);
+TEST_F(Findings, GoIntoEveryFileThatHoldsTheUnitAndNoOther) {
+  const std::string even = write_file(folder / "even", text_of({0, 0, 2}, false));
   const std::string copy = write_file(folder / "copy", text_of({1, 1, 2}, true));
   write_file(file, read_file(copy));
   EXPECT_EQ(verify({even, file, copy, "--repair", "-o", mended}).status, 0);
-  EXPECT_EQ(read_file(even), sound);
+  parallel::read_checkpoints({even}, {}).for_each_unit([](std::span<const parallel::Claim> claims) {
+    EXPECT_TRUE(claims.front().unit % 2 == 0 && claims.size() == 2 && parallel::agree(claims));
+  });
   EXPECT_TRUE(is_refusal(run({"resume", file}), "conflict", 1));
   EXPECT_TRUE(is_refusal(run({"merge", even, copy}), "conflict", 1));
   EXPECT_EQ(parallel::read_checkpoints({file, copy, mended}, {}).runs.size(), 3)
@@ -80,16 +81,24 @@ TEST_F(Findings, AFileThatCannotTakeThemIsNamedOnce) {
     EXPECT_EQ(read_file(file), wrong);
   };
   write_file(file, wrong);
-  {
-    const parallel::LockedFile running(file);
-    expect_named(verify({file}), "do not trust its total: " + file + " is in use");
-  }
   expect_named(
       run({"-c", R"(cat "$1" | "$0" verify /dev/stdin --sample all)", NQUEENS_COMMAND, file},
           {.program = "bash"}),
       "not a regular file");
   fs::permissions(file, fs::perms::owner_read);
   expect_named(verify({file}), "read-only");
+}
+
+TEST_F(Findings, GoBesideAFileThatACountIsWriting) {
+  const parallel::LockedFile running(write_file(file, wrong));
+  const Outcome outcome = verify({file});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(contains(outcome.err, "so the recounts go into " + folder / "q12.checks-"))
+      << outcome.err;
+  EXPECT_EQ(read_file(file), wrong);
+  const Outcome merged = run({"-c", R"("$0" merge "$1"/q12*.txt)", NQUEENS_COMMAND, folder.path()},
+                             {.program = "bash"});
+  EXPECT_TRUE(is_refusal(merged, "conflict: unit 1 ", 1));
 }
 
 TEST_F(Findings, ArePrintedAndRecordedWhileTheRestAreStillToCome) {

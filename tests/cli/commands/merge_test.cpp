@@ -137,14 +137,16 @@ TEST_F(Merge, NeverUndoesARepair) {
 TEST_F(Merge, VerifySaysBeforehandHowLongItWillTake) {
   Checkpoint checkpoint = blank_checkpoint(Board(28), core::EngineKind::kSplit);
   checkpoint.claims.push_back({checkpoint.identity.unit_count / 3, 1, 0});
-  Process verify({"verify", save(checkpoint)});
+  Process verify({"verify", save(checkpoint), "--slow"});
   EXPECT_TRUE(verify.await_err("recounting 1 unit will take about "));
 }
 
 TEST_F(Merge, VerifyPassesATrueFile) {
-  EXPECT_EQ(output_of({"verify", shard("0/1"), "--sample", "3", "--seed", "7"}),
-            "seed 7\nrecounted 3 units: all agree\n"
-            "total 724: it matches the published value, 724\n");
+  const std::string passed = output_of({"verify", shard("0/1"), "--sample", "3", "--seed", "7"});
+  EXPECT_TRUE(passed.starts_with(
+      "seed 7\nrecounted 3 units: all agree\n  3 by the slow checker, which cannot catch "))
+      << passed;
+  EXPECT_TRUE(passed.ends_with("total 724: it matches the published value, 724\n")) << passed;
   EXPECT_TRUE(contains(output_of({"verify", shard("0/2")}), "no total yet"));
   EXPECT_TRUE(contains(output_of({"verify", save(true_checkpoint(core::random_board(8, 3)))}),
                        "no published value"));
@@ -158,8 +160,9 @@ TEST_F(Merge, VerifyCatchesAWrongCountWithAGoodChecksum) {
 
   const Outcome missed = run({"verify", wrong_file(), "--sample", "1", "--seed", "1"});
   EXPECT_EQ(missed.status, 1);
-  EXPECT_TRUE(contains(missed.out, "all agree\ntotal 94: it differs from the published value, 92"))
+  EXPECT_TRUE(contains(missed.out, ": all agree\n") && !contains(missed.out, "total 94"))
       << missed.out;
+  EXPECT_TRUE(contains(missed.err, "--sample all --again")) << missed.err;
 
   EXPECT_TRUE(contains(output_of({"verify", file, "--sample", "all", "--repair", "-o", output}),
                        "total 92: it matches"));

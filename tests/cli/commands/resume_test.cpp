@@ -50,7 +50,7 @@ TEST_F(ResumeCommand, NeedsOnlyTheFile) {
 
 TEST_F(ResumeCommand, GoesOnWithTheShardOfTheCountingRuns) {
   Checkpoint checkpoint = unfinished(Board(10), {1, 2, 4});
-  checkpoint.runs[2] = {.id = 2, .shard = "0/1", .simd = std::string(parallel::kRepairRun)};
+  checkpoint.runs[2] = {.id = 2, .shard = "0/1", .simd = std::string(parallel::kCheckerRun)};
   checkpoint.runs[3] = {.id = 3, .shard = "0/1", .simd = std::string(parallel::kRecountRun)};
   save(checkpoint);
   EXPECT_EQ(output_of({"resume", file}), output_of({"10", "--shard", "1-2/4"}));

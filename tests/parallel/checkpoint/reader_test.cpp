@@ -198,7 +198,8 @@ TEST_F(Reader, ReadsLinesAcrossBlocksAndNamesOnlyTheFirstDamage) {
   std::string warning, kept;
   const Reading reading = read_checkpoint(
       LockedFile(test::write_file(folder / "q", many + "unit 3")),
-      [&](const std::string& message) { warning = message; }, {}, &kept);
+      [&](const std::string& message) { warning = message; }, {},
+      [&](std::string_view piece) { kept += piece; });
   EXPECT_EQ(checkpoint_text(*reading.checkpoint), text);
   EXPECT_EQ(kept, many + "unit 3");
   EXPECT_EQ(reading.end_of_tail(), " (torn)\n");

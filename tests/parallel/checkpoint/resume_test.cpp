@@ -8,7 +8,7 @@
 #include "parallel/checkpoint/locked_file.hpp"
 #include "parallel/count.hpp"
 #include "parallel/machine/threads.hpp"
-#include "parallel/verify.hpp"
+#include "parallel/verify/verify.hpp"
 #include "tests/parallel/checkpoint/checkpoints.hpp"
 #include "tests/parallel/support.hpp"
 
@@ -34,6 +34,11 @@ class Resume : public testing::Test {
   }
 
   Checkpoint saved() const { return read_checkpoints({file}, {}); }
+
+  /// Writes nothing, since it names no file that holds a unit.
+  static bool checker_agrees(const Checkpoint& checkpoint) {
+    return verify({checkpoint, {}}, {.sample = 1000, .recount = Recount::kSlow}).wrong.empty();
+  }
 
   test::ScratchFolder folder;
   const std::string file = folder / "checkpoint.txt";
@@ -84,7 +89,7 @@ TEST_F(Resume, WithTheFilesEngineOnAnyBoard) {
       const JobResult result = resume(board);
       EXPECT_EQ(result.engine, kind);
       EXPECT_EQ(result.sum, core::total(*core::make_engine(EngineKind::kReference, board)));
-      EXPECT_TRUE(verify(saved(), {.sample = 1000}).wrong.empty());
+      EXPECT_TRUE(checker_agrees(saved()));
     }
   }
 }
@@ -177,7 +182,7 @@ TEST_F(Resume, EveryReleasedFormatAndUnitList) {
     const Checkpoint before = saved();
     const bool is_finished = before.done_units().size() == before.identity.unit_count;
     EXPECT_EQ(is_finished, !contains(entry.path().filename(), "unfinished"));
-    EXPECT_TRUE(verify(before, {.sample = 1000}).wrong.empty());
+    EXPECT_TRUE(checker_agrees(before));
     const Board& board = before.identity.board;
     if (const EngineKind kind = before.identity.engine; core::turn_of(kind)) {
       EXPECT_EQ(resume(board, kind).sum, core::published_count(board.size(), *core::turn_of(kind)));
@@ -194,49 +199,6 @@ TEST_F(Resume, EveryReleasedFormatAndUnitList) {
     EXPECT_TRUE(seen.contains({list, false})) << "no unfinished file of " << list;
   }
   EXPECT_EQ(warnings, std::vector<std::string>());
-}
-
-TEST(Verify, TheSeedFixesTheSampleAndConflictsAreAlwaysInIt) {
-  Checkpoint all_wrong = true_checkpoint(Board(9));
-  for (Claim& claim : all_wrong.claims) ++claim.count;
-  const auto sample = [&](std::uint64_t seed) {
-    std::vector<core::UnitId> units;
-    for (const WrongClaim& wrong : verify(all_wrong, {.sample = 5, .seed = seed}).wrong) {
-      units.push_back(wrong.claim.unit);
-    }
-    return units;
-  };
-  EXPECT_EQ(sample(1).size(), 5);
-  EXPECT_EQ(sample(1), sample(1));
-  EXPECT_NE(sample(1), sample(2));
-
-  Checkpoint in_conflict = true_checkpoint(Board(9));
-  in_conflict.claims.push_back({4, 2, 1000});
-  in_conflict.sort_claims();
-  repair(in_conflict, verify(in_conflict, {.sample = 0}), {.id = 3});
-  EXPECT_EQ(in_conflict.sum(), 352);
-}
-
-TEST_F(Resume, ARepairTrustsNothingThatOnlyAWrongRunCounted) {
-  // Run 2 has the odd units, and every one of them is wrong. Only the first is in conflict.
-  const Checkpoint right = true_checkpoint(Board(9));
-  Checkpoint faulty = right;
-  for (Claim& claim : faulty.claims) {
-    if (claim.unit % 2 == 1) claim = {claim.unit, 2, claim.count + 1};
-  }
-  faulty.claims.push_back(right.claims[1]);
-  faulty.sort_claims();
-
-  Checkpoint recounted = faulty;
-  repair(recounted, verify(faulty, {.follow_up_seconds = 1000}), {.id = 3});
-  EXPECT_EQ(recounted.sum(), 352);
-
-  Checkpoint thinned = faulty;
-  repair(thinned, verify(faulty, {.follow_up_seconds = -1}), {.id = 3});
-  for (const Claim& claim : right.claims) {
-    const bool is_kept = claim.unit % 2 == 0 || claim.unit == 1;
-    EXPECT_EQ(thinned.claims_for(claim.unit).empty(), !is_kept) << claim.unit;
-  }
 }
 
 TEST_F(Resume, ACopyReplacesOnlyWhatItSupersedes) {

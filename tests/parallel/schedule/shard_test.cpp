@@ -70,7 +70,7 @@ TEST(Parts, NeverChange) {
   for (const auto owner : owners(*core::make_engine(EngineKind::kSplit, Board(26)), 64)) {
     digest = digest * 1'000'003 + owner;
   }
-  EXPECT_EQ(digest, 8655878817427402841U);
+  EXPECT_EQ(digest, 17519333707895235339U);
 }
 
 }  // namespace

@@ -87,6 +87,28 @@ TEST(SplitJoins, AgreeWithThePlainSplitWhenEachTableChoosesItsJoin) {
   }
 }
 
+TEST(SplitJoins, ARecountGivesEachTableTheJoinThatItDidNotHave) {
+  for (const int n : {14, 15}) {
+    const Oracle oracle{Board(n)};
+    const auto tables = [&](bool takes_other_join) {
+      const Overrides either{.join = JoinKind::kEither,
+                             .target_parity = 1,
+                             .tables_per_join = 1,
+                             .takes_other_join = takes_other_join};
+      return oracle.expect_agreement(best_simd(), either).tables;
+    };
+    const auto usual = tables(false), other = tables(true);
+    EXPECT_EQ(usual.dense + usual.sparse, other.dense + other.sparse) << n;
+    // A lattice of under two queens cannot be searched, so those few tables are dense in both.
+    const auto searchable =
+        oracle.expect_agreement(best_simd(), {.join = JoinKind::kSparse, .tables_per_join = 1})
+            .tables.sparse;
+    EXPECT_EQ(usual.sparse + other.sparse, searchable) << n;
+    EXPECT_GT(std::min(usual.sparse, other.sparse), 0U) << n;
+    oracle.expect_agreement(best_simd(), {.takes_other_join = true});
+  }
+}
+
 TEST(SplitJoins, ShareTheSearchBetweenTwoTables) {
   for (const int n : {14, 15}) {
     const Oracle oracle{Board(n)};

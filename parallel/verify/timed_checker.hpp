@@ -4,7 +4,6 @@
 // widely from one kind of unit to another, so it is timed on the start of the units themselves.
 #pragma once
 
-#include <map>
 #include <optional>
 #include <stop_token>
 #include <vector>
@@ -14,7 +13,7 @@
 namespace nqueens::parallel {
 
 /// The same units, for the loop to count with the engine's checker: that is its worker, and its
-/// team is of checkers. Once it has been timed, its costs are the checker's seconds.
+/// team is of checkers.
 class TimedChecker : public core::Engine {
  public:
   explicit TimedChecker(const core::Engine& engine) : engine_(engine) {}
@@ -22,10 +21,9 @@ class TimedChecker : public core::Engine {
   /// The seconds that these threads will need for all the units, or nothing if the checker shows no
   /// pace. It times a few dozen of them, in about two seconds, and gives the others their mean.
   std::optional<double> time(const std::vector<core::UnitId>& units, int threads,
-                             const std::stop_token& stop);
+                             const std::stop_token& stop) const;
 
-  double cost(core::UnitId unit) const override;
-
+  double cost(core::UnitId unit) const override { return engine_.cost(unit); }
   std::string unit_list() const override { return engine_.unit_list(); }
   core::UnitId unit_count() const override { return engine_.unit_count(); }
   core::UnitId unit_at(core::UnitId position) const override { return engine_.unit_at(position); }
@@ -38,8 +36,6 @@ class TimedChecker : public core::Engine {
 
  private:
   const core::Engine& engine_;
-  std::map<core::UnitId, double> timed_;
-  double mean_ = 0;
 };
 
 }  // namespace nqueens::parallel

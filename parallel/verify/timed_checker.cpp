@@ -1,7 +1,8 @@
-#include "parallel/timed_checker.hpp"
+#include "parallel/verify/timed_checker.hpp"
 
 #include <algorithm>
 #include <atomic>
+#include <numeric>
 
 #include "parallel/machine/stopwatch.hpp"
 #include "parallel/schedule/crew.hpp"
@@ -42,7 +43,7 @@ double time_unit(core::Worker& checker, UnitId unit, double enough, const Alarm&
 }  // namespace
 
 std::optional<double> TimedChecker::time(const std::vector<UnitId>& units, int threads,
-                                         const std::stop_token& stop) {
+                                         const std::stop_token& stop) const {
   if (units.empty()) return 0;
   const std::size_t count = std::min(units.size(), std::max<std::size_t>(kMostTimedUnits, threads));
   const auto chosen = [&](std::size_t i) {
@@ -62,23 +63,12 @@ std::optional<double> TimedChecker::time(const std::vector<UnitId>& units, int t
   const int threads_had = for_each_seat({cpu_crew(*this, {}, threads)}, alarm, time_some).front();
   alarm.rethrow();
 
-  double sum = 0;
-  double longest = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    const double seconds = timings[i];
-    if (seconds > 0) timed_[chosen(i)] = seconds;
-    sum += seconds;
-    longest = std::max(longest, seconds);
-  }
-  if (timed_.empty()) return std::nullopt;
-  mean_ = sum / static_cast<double>(timed_.size());
-  return std::max(mean_ * static_cast<double>(units.size()) / threads_had, longest);
-}
-
-double TimedChecker::cost(UnitId unit) const {
-  if (timed_.empty()) return engine_.cost(unit);
-  const auto found = timed_.find(unit);
-  return found == timed_.end() ? mean_ : found->second;
+  std::erase(timings, 0);
+  if (timings.empty()) return std::nullopt;
+  const double mean =
+      std::reduce(timings.begin(), timings.end()) / static_cast<double>(timings.size());
+  return std::max(mean * static_cast<double>(units.size()) / threads_had,
+                  std::ranges::max(timings));
 }
 
 }  // namespace nqueens::parallel

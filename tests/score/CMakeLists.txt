@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(score_tests ${sources})
+target_compile_definitions(score_tests PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/fixtures")
+target_link_libraries(score_tests PRIVATE nqueens_score nqueens_test_process GTest::gtest_main)
+gtest_discover_tests(score_tests DISCOVERY_MODE PRE_TEST)
