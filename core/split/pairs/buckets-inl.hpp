@@ -21,11 +21,92 @@ namespace nqueens::core::split::HWY_NAMESPACE {
 
 inline constexpr std::uint32_t kNodesPerMask = 64;
 
-/// Children are written this many at a time, even if there are fewer. 4 and 8 timed alike.
-inline constexpr int kBurst = 4;
+#if HWY_TARGET == HWY_AVX3_DL
+
+/// Writes children of 64 neighbouring nodes, which stay in registers from one column to the next.
+/// Highway 1.0.3 has no lookup in two vectors.
+class ChildWriter {
+ public:
+  /// Children are written this many at a time, even if there are fewer.
+  static constexpr int kBurst = 16;
+
+  /// A lookup reaches 32 lanes, so each node is parted into its two kinds of diagonal.
+  HWY_INLINE void move_to(const PairNode* parents) {
+    if (parents == std::exchange(parents_, parents)) return;
+    for (int i = 0; i < kVectors; ++i) {
+      const Halves first = as<std::uint32_t>(load(parents + 2 * i * kPlaneWords));
+      const Halves second = as<std::uint32_t>(load(parents + (2 * i + 1) * kPlaneWords));
+      rising_[i] = hn::ConcatEven(Tag(), second, first);
+      falling_[i] = hn::ConcatOdd(Tag(), second, first);
+    }
+  }
+
+  HWY_INLINE void write(std::uint64_t chosen, PairNode left_free, PairNode* child) const {
+    const PairNode* const end = child + std::popcount(chosen);
+    const Plane keep = hn::Set(Words(), left_free);
+    __m512i places = _mm512_maskz_compress_epi8(chosen, hn::Iota(Bytes(), 0).raw);
+    do {
+      // In this order, since interleaving takes two lanes from each block for each result.
+      const __m512i order = _mm512_setr_epi32(0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15);
+      const Halves some{_mm512_permutexvar_epi8(order, places)};
+      Plane first = look_up(rising_, some);
+      Plane second = look_up(falling_, some);
+      interleave_lanes<std::uint32_t>(first, second);
+      store(hn::And(first, keep), child);
+      store(hn::And(second, keep), child + kPlaneWords);
+      places = _mm512_alignr_epi32(places, places, kBurst / 4);
+      child += kBurst;
+    } while (child < end);
+  }
+
+ private:
+  using Tag = hn::Repartition<std::uint32_t, Words>;
+  using Halves = hn::Vec<Tag>;
+  static constexpr int kVectors = 4;
+
+  /// Only the low six bits of each place count.
+  static HWY_INLINE Plane look_up(const VectorArray<Halves, kVectors>& all, Halves places) {
+    const Halves low{_mm512_permutex2var_epi32(all[0].raw, places.raw, all[1].raw)};
+    const Halves high{_mm512_permutex2var_epi32(all[2].raw, places.raw, all[3].raw)};
+    return hn::BitCast(Words(), hn::IfThenElse(hn::TestBit(places, hn::Set(Tag(), 32)), high, low));
+  }
+
+  const PairNode* parents_ = nullptr;
+  VectorArray<Halves, kVectors> rising_;
+  VectorArray<Halves, kVectors> falling_;
+};
+
+#else
+
+/// Writes children of 64 neighbouring nodes.
+class ChildWriter {
+ public:
+  /// Children are written this many at a time, even if there are fewer. 4 and 8 timed alike.
+  static constexpr int kBurst = 4;
+
+  HWY_INLINE void move_to(const PairNode* parents) {
+    asm("" : "+r"(parents));  // Or GCC works out their address again for each child.
+    parents_ = parents;
+  }
+
+  HWY_INLINE void write(std::uint64_t chosen, PairNode left_free, PairNode* child) const {
+    const PairNode* const end = child + std::popcount(chosen);
+    do {
+      for (int i = 0; i < kBurst; ++i, chosen &= chosen - 1) {
+        *child++ = parents_[static_cast<unsigned>(std::countr_zero(chosen))] & left_free;
+        asm("" ::: "memory");  // Or it gathers the burst into a vector, which is slower.
+      }
+    } while (child < end);
+  }
+
+ private:
+  const PairNode* parents_ = nullptr;
+};
+
+#endif
 
 /// The nodes after each bucket, which are 0. They take a burst's excess, and fill up a last word.
-inline constexpr std::uint32_t kPadding = std::max(kBurst, kWordNodes);
+inline constexpr std::uint32_t kPadding = std::max(ChildWriter::kBurst, kWordNodes);
 
 /// Which squares of one row 64 nodes leave free.
 class FreeSquares {
@@ -146,37 +227,32 @@ class LevelMaker {
 
   /// Turns each size in `ends` into the place of an empty bucket.
   void make_buckets(Level& to, std::span<const Mask> column_sets, std::size_t children) {
+    // A mask's nodes are all read, and a burst reads one more.
+    const std::size_t room =
+        children + (column_sets.size() + 1) * (kPadding + kPlaneWords) + kNodesPerMask + 1;
+    if (to.nodes.size() < room) to.nodes.resize(room);
     to.buckets.clear();
-    std::uint32_t first = 0;
+    // Each starts at a vector's boundary, so that no load of its nodes crosses a cache line.
+    const auto address = reinterpret_cast<std::uintptr_t>(to.nodes.data());
+    std::uint32_t first = -address % kPlaneBytes / sizeof(PairNode);
     for (const Mask columns : column_sets) {
       std::uint32_t& end = scratch_.ends[columns];
       if (end == 0) continue;
       to.buckets.push_back({columns, first, end});
-      first += std::exchange(end, first) + kPadding;
+      first += divide_up(std::exchange(end, first) + kPadding, kPlaneWords) * kPlaneWords;
     }
-    // A mask's nodes are all read, and a burst reads one more.
-    const std::size_t room = children + to.buckets.size() * kPadding + kNodesPerMask + 1;
-    if (to.nodes.size() < room) to.nodes.resize(room);
   }
 
   HWY_NOINLINE void write_children(std::span<const Parents> all, PairNode* children) {
     const PairNode* const nodes = from_.nodes.data();
     std::uint32_t* const ends = scratch_.ends.data();
     const PairNode first_square = PairNode{1} << row_ | PairNode{1} << (kFallingBit - row_);
+    ChildWriter writer;
     for (const Parents& some : all) {
-      const PairNode left_free = ~(first_square << some.column);
-      const PairNode* parents = nodes + some.first;
-      asm("" : "+r"(parents));  // Or GCC adds `first` again for each child.
-      std::uint64_t bits = some.nodes;
-      PairNode* child = children + ends[some.columns];
-      const PairNode* const end = child + std::popcount(bits);
-      ends[some.columns] += std::popcount(bits);
-      do {
-        for (int i = 0; i < kBurst; ++i, bits &= bits - 1) {
-          *child++ = parents[static_cast<unsigned>(std::countr_zero(bits))] & left_free;
-          asm("" ::: "memory");  // Or it gathers the burst into a vector, which is slower.
-        }
-      } while (child < end);
+      writer.move_to(nodes + some.first);
+      PairNode* const child = children + ends[some.columns];
+      ends[some.columns] += std::popcount(some.nodes);
+      writer.write(some.nodes, ~(first_square << some.column), child);
     }
   }
 
