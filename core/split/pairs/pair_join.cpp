@@ -20,6 +20,7 @@ class PairKernel {
       : join_(join),
         cover_(join.filling.cover),
         levels_(join.scratch.levels),
+        column_pairs_(join.query_sets),
         target_row_parity_(first_line(join.filling.target_rows) % 2) {
     join.scratch.ends.resize(line_bit(kMaxHalfWidth));
     const Mask all_columns = join.query_sets.columns_that_extend(0);
@@ -86,13 +87,17 @@ class PairKernel {
   /// round if their excess is carried away after every 2^14 nodes.
   HWY_NOINLINE void count(const Cover::Branch& base, const Level& level) {
     constexpr std::uint32_t kSafeWords = (1 << (kCellBits - 1)) / kWordNodes;
-    BucketCounts to{0, join_.query_sets,
-                    std::span(cover_.sheets).subspan(base.first_sheet, base.sheets), nullptr};
+    BucketCounts to{0,
+                    {},
+                    join_.query_sets,
+                    std::span(cover_.sheets).subspan(base.first_sheet, base.sheets),
+                    nullptr};
     to.counts = join_.counts + base.first_sheet * to.sheet_length();
     const std::span counts(to.counts, base.sheets * to.sheet_length());
     std::uint32_t unchecked = 0;
     for (const Level::Bucket& bucket : level.buckets) {
       to.columns = bucket.columns;
+      to.pairs = column_pairs_.that_complete(bucket.columns);
       const PairNode* nodes = &level.nodes[bucket.first];
       for (std::uint32_t left = divide_up(bucket.size, kWordNodes); left != 0;) {
         const std::uint32_t words = std::min<std::uint32_t>(left, kMostWords);
@@ -122,6 +127,7 @@ class PairKernel {
   const PairJoin& join_;
   const Cover& cover_;
   std::span<Level> levels_;
+  const ColumnPairs column_pairs_;
   const int target_row_parity_;
   /// By their size, those that can grow into a wanted query set, in ascending order.
   std::array<std::vector<Mask>, kMaxHalfWidth> column_sets_;
