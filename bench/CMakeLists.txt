@@ -13,7 +13,8 @@ if(has_opencl)
   add_subdirectory(gpu)
 endif()
 
-add_executable(nqueens-bench device_cases.cpp suite.cpp suite_main.cpp)
+# The rest of score/ needs the command's libraries, which the suite can do without.
+add_executable(nqueens-bench device_cases.cpp suite.cpp suite_main.cpp ../score/work.cpp)
 target_link_libraries(nqueens-bench PRIVATE nqueens_cases benchmark::benchmark)
 # Google Benchmark wants a time's unit from 1.8 on, and refuses it before.
 target_compile_definitions(nqueens-bench PRIVATE

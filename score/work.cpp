@@ -1,7 +1,6 @@
 #include "score/work.hpp"
 
 #include <algorithm>
-#include <array>
 #include <atomic>
 #include <numeric>
 
@@ -21,11 +20,8 @@ using core::EngineKind;
 using core::UnitId;
 namespace split = core::split;
 
-/// Each is from the middle of the work with the k that costs its board most.
-constexpr std::array<DeviceBatch, 4> kDeviceBatches{{{22, 3'481, 8, 6'874'827'272},
-                                                     {23, 48'880, 8, 4'267'298'704},
-                                                     {24, 18'511, 8, 51'171'029'084},
-                                                     {25, 76'722, 8, 139'852'149'828}}};
+/// The first four. A slow device would need many minutes for a batch of a larger board.
+constexpr std::span kScoredBatches = std::span(kDeviceBatches).first<4>();
 
 Count count_all(core::Worker& worker, std::span<const UnitId> units, const core::Poll& poll) {
   std::atomic<std::uint64_t> sum = 0;  // No piece comes near 2^64.
@@ -131,8 +127,8 @@ Piece device_piece(const DeviceBatch& batch, const DeviceInfo& device,
 
 std::vector<Piece> device_pieces(const DeviceInfo& device, const std::stop_token& stop) {
   std::vector<Piece> pieces;
-  pieces.reserve(kDeviceBatches.size());
-  for (const DeviceBatch& batch : kDeviceBatches)
+  pieces.reserve(kScoredBatches.size());
+  for (const DeviceBatch& batch : kScoredBatches)
     pieces.push_back(device_piece(batch, device, stop));
   return pieces;
 }

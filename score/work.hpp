@@ -5,6 +5,7 @@
 // pieces are the same on any machine, and each has an answer that was found by other code.
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -47,6 +48,15 @@ struct DeviceBatch {
   core::UnitId units;
   std::uint64_t solutions;  ///< From the CPU's joins.
 };
+
+/// Each is from the middle of the work with the k that costs its board most.
+inline constexpr std::array<DeviceBatch, 7> kDeviceBatches{{{22, 3'481, 8, 6'874'827'272},
+                                                            {23, 48'880, 8, 4'267'298'704},
+                                                            {24, 18'511, 8, 51'171'029'084},
+                                                            {25, 76'722, 8, 139'852'149'828},
+                                                            {26, 57'297, 8, 2'415'661'050'608},
+                                                            {27, 742'980, 2, 543'750'919'484},
+                                                            {28, 518'150, 2, 3'524'030'128'408}}};
 
 Piece device_piece(const DeviceBatch& batch, const DeviceInfo& device, const std::stop_token& stop);
 

@@ -8,7 +8,7 @@ import math
 import re
 import statistics
 from dataclasses import dataclass
-from typing import Iterable, Mapping
+from typing import Collection, Iterable, Mapping
 
 from output import markdown_table
 from results import Results
@@ -16,7 +16,9 @@ from results import Results
 FAMILIES = {"count": "Whole counts, on one thread", "threads": "Threads",
             "mirror": "Mirror halving", "depth": "Split depth, on every CPU",
             "part": "The split's parts", "unit": "Sample units of large boards",
-            "board": "Crowded boards, on one thread", "": "Other cases"}
+            "board": "Crowded boards, on one thread", "gpu": "Sample units on devices",
+            "score": "The pieces of nqueens bench", "": "Other cases"}
+FASTEST = "fastest"  # In a row's name: the instruction set that each recording's counts would use.
 CONTEXT = {"CPU": "cpu", "CPUs": "num_cpus", "instruction set": "simd", "compiler": "compiler",
            "commit": "commit", "date": "date"}
 
@@ -96,10 +98,25 @@ def engine_series(results: Results, pattern: re.Pattern[str]) -> list[Series]:
     return sorted(best.values(), key=top_rate, reverse=True)
 
 
-def by_family(recordings: Iterable[Results]) -> dict[str, list[str]]:
-    """The names of the cases that any of the recordings has."""
+def _with_setting(name: str, old: str | None, new: str | None) -> str:
+    return "/".join(new if new and setting == old else setting for setting in name.split("/"))
+
+
+def lined_up(recordings: Collection[Results]) -> list[str]:
+    """The rows for all their cases. Machines whose fastest instruction sets differ share a row."""
+    do_differ = len({results.context.get("simd") for results in recordings} - {None}) > 1
+    return [_with_setting(name, results.context.get("simd"), FASTEST if do_differ else None)
+            for results in recordings for name in results.cases]
+
+
+def case_in(results: Results, row: str) -> str:
+    """The recording's own name for one of those rows."""
+    return row if row in results.cases else _with_setting(row, FASTEST, results.context.get("simd"))
+
+
+def by_family(names: Iterable[str]) -> dict[str, list[str]]:
     families: dict[str, list[str]] = {}
-    for name in dict.fromkeys(name for results in recordings for name in results.cases):
+    for name in dict.fromkeys(names):
         family = name.partition("/")[0]
         families.setdefault(family if family in FAMILIES else "", []).append(name)
     return families

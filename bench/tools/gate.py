@@ -73,6 +73,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         help="count instructions anew, even those of a program that was counted before")
     add("--fail-on-gone", action="store_true",
         help="count a case that only BASE has as a regression")
+    add("--all", action="store_true", help="also print the rows that did not change")
     add("--markdown", type=Path, metavar="FILE", help="also write the table as Markdown")
     add("--json", type=Path, metavar="FILE", help="also write the findings as JSON")
     return parser.parse_args(arguments)
@@ -163,7 +164,7 @@ def main(arguments: list[str], repository: Path = REPOSITORY) -> int:
     options = parse(arguments)
     check_outputs(options)
     summary = compare(options, repository)
-    print(summary.text(), end="", flush=True)
+    print(summary.text(options.all), end="", flush=True)
     if options.markdown:
         options.markdown.write_text(summary.markdown(), encoding="utf-8")
     if options.json:

@@ -79,7 +79,7 @@ def write_history(saved: Path, folder: Path) -> Path:
     for remark in remarks:
         print(f"bench: {plain(remark)}", file=sys.stderr)
     families = {}
-    for family, cases in by_family(files).items():
+    for family, cases in by_family(name for file in files for name in file.cases).items():
         if trends := [trend for case in cases if (trend := _trend(case, files))]:
             families[FAMILIES[family]] = sorted(trends, key=lambda t: -abs(math.log(t.drift)))
     if not families:

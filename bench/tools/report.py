@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Callable, Mapping, Sequence
 
 from charts import draw_scaling, draw_solutions
-from figures import (BY_SIZE, FAMILIES, Figure, against_reference, by_family, engine_series,
-                     quotient, rate, recordings_table, seconds, speedup)
+from figures import (BY_SIZE, FAMILIES, Figure, against_reference, by_family, case_in,
+                     engine_series, lined_up, quotient, rate, recordings_table, seconds, speedup)
 from history import write_history
 from output import Refusal, duration, markdown_table, start_tool, three_digits
 from results import Results, read_results
@@ -18,7 +18,8 @@ FIRST_SETTINGS = {"threads": "threads:1", "mirror": "mirror:off", "depth": "dept
 KEY = """\
 A figure is the median of a case's repetitions, and ± gives their standard deviation. A case that
 ran once has no ±. *Other load* is how many CPUs the rest of the machine kept busy while the cases
-ran: the mean, and the most during any one repetition.
+ran: the mean, and the most during any one repetition. In a case's name, *fastest* stands for each
+recording's own instruction set, above.
 """
 ENGINES_KEY = """\
 Each engine is on one thread. *Vs reference* is its solutions per second, as a multiple of the
@@ -94,7 +95,7 @@ def _family_table(family: str, names: Sequence[str], recordings: Mapping[str, Re
               for measure in measures for label in recordings]
     rows = []
     for name in names:
-        by_measure = zip(*(_cells(name, results) for results in recordings.values()))
+        by_measure = zip(*(_cells(case_in(own, name), own) for own in recordings.values()))
         rows.append([name.removeprefix(family + "/"), *(c for cells in by_measure for c in cells)])
     return markdown_table(["case", *header], rows)
 
@@ -107,7 +108,7 @@ def write_report(files: Sequence[Results], folder: Path) -> Path:
     for name, draw in ("solutions", draw_solutions), ("threads", draw_scaling):
         if draw(folder / f"{name}.png", recordings):
             parts.append(f"![Chart of {name}]({name}.png)\n")
-    for family, names in by_family(files).items():
+    for family, names in by_family(lined_up(files)).items():
         parts += [f"## {FAMILIES[family]}\n", _family_table(family, names, recordings)]
 
     report = folder / "report.md"

@@ -14,7 +14,8 @@ HEADER = ("case", "measure", "base", "head", "change", f"{CONFIDENCE:.0%} interv
           "verdict", "note")
 HEADLINES = {Verdict.OK: "No regression", Verdict.REGRESSION: "Regression",
              Verdict.INCONCLUSIVE: "Inconclusive"}
-MOST_NAMED = 20  # Of the cases that are gone, in the last line.
+MOST_NAMED = 20  # Of the cases that are gone, in the headline.
+UNCHANGED = (Verdict.OK, Verdict.SKIPPED, Verdict.ZERO)
 
 
 def _value(measure: str, value: str | float | None) -> str:
@@ -38,6 +39,10 @@ def _row(finding: Finding) -> list[str]:
             verdict.upper() if finding.verdict is Verdict.REGRESSION else verdict, finding.note]
 
 
+def _fold_title(rows: list[list[str]]) -> str:
+    return f"Unchanged or not compared: {len(rows)} row{'' if len(rows) == 1 else 's'}"
+
+
 def _json_value(value: Any) -> Any:
     if isinstance(value, Ratio):
         return {key: bound if bound < math.inf else None for key, bound in vars(value).items()}
@@ -51,10 +56,14 @@ class Summary:
     findings: list[Finding]
     gone: list[str]  # The cases that only the base has.
 
-    def _rows(self) -> list[list[str]]:
+    def _changes(self) -> list[list[str]]:
         """Regressions come first, then what is undecided."""
         rank = {Verdict.REGRESSION: 0, Verdict.INCONCLUSIVE: 1}
-        return [_row(f) for f in sorted(self.findings, key=lambda f: rank.get(f.verdict, 2))]
+        changes = [finding for finding in self.findings if finding.verdict not in UNCHANGED]
+        return [_row(f) for f in sorted(changes, key=lambda f: rank.get(f.verdict, 2))]
+
+    def _others(self) -> list[list[str]]:
+        return [_row(finding) for finding in self.findings if finding.verdict in UNCHANGED]
 
     def _headline(self) -> str:
         tally = collections.Counter(finding.verdict for finding in self.findings)
@@ -66,12 +75,22 @@ class Summary:
             line += f" Gone: {', '.join(map(short, self.gone[:MOST_NAMED]))}{more}."
         return line
 
-    def text(self) -> str:
-        return f"{text_table(HEADER, self._rows())}\n{plain(self._headline())}\n"
+    def text(self, shows_all: bool) -> str:
+        others = self._others()
+        rows = self._changes() + (others if shows_all else [])
+        parts = [plain(self._headline()) + "\n", *([text_table(HEADER, rows)] if rows else [])]
+        if others and not shows_all:
+            parts.append(f"{_fold_title(others)}; --all shows them.\n")
+        return "\n".join(parts)
 
     def markdown(self) -> str:
-        table = markdown_table(HEADER, self._rows()) if self.findings else ""
-        return f"## Performance gate\n\n{markdown_text(self._headline())}\n\n{table}"
+        parts = ["## Performance gate\n", markdown_text(self._headline()) + "\n"]
+        if changes := self._changes():
+            parts.append(markdown_table(HEADER, changes))
+        if others := self._others():
+            parts += [f"<details><summary>{_fold_title(others)}</summary>\n",
+                      markdown_table(HEADER, others), "</details>\n"]
+        return "\n".join(parts)
 
     def json(self) -> str:
         document = {"verdict": overall(self.findings), **vars(self)}

@@ -74,7 +74,7 @@ class Trial:
         """Prints the verdict, and every finding that did not pass."""
         output, started = self.head.path.with_name("findings.json"), time.monotonic()
         done = subprocess.run([REPOSITORY / "scripts/perf-gate", self.base.path, self.head.path,
-                               "--levels", self.levels, "--json", output,
+                               "--levels", self.levels, "--all", "--json", output,
                                *(["--recount"] if attempt == 0 else [])],
                               capture_output=True, text=True)
         if done.returncode not in (0, 1, 3):

@@ -56,6 +56,15 @@ class ReportTest(ToolTest):
             self.assertIn(chart, text)
             self.assertTrue((self.folder / chart).read_bytes().startswith(b"\x89PNG"))
 
+    def test_two_machines_fastest_instruction_sets_share_a_row(self) -> None:
+        wide = count("split/avx512", 8, 92, 1) + count("split/avx2", 8, 92, 2)
+        with charts():
+            text = self.report(self.save("wide.json", wide, simd="avx512"),
+                               self.save("narrow.json", count("split/avx2", 8, 92, 4), simd="avx2"))
+        self.assertIn("| split/fastest/n:8 | 1 ms | 4 ms | 92 k | 23 k |\n"
+                      "| split/avx2/n:8 | 2 ms | 4 ms | 46 k | 23 k |\n", text)
+        self.assertNotIn("not run", text)
+
     def test_each_engine_is_a_multiple_of_the_reference_with_a_spread(self) -> None:
         rows = (count("reference/scalar", 8, 92, 10, 10, 10) +
                 count("reference/scalar", 9, 352, 97, 100, 103) +

@@ -105,7 +105,7 @@ class SavedFilesTest(ToolTest):
             with contextlib.redirect_stdout(io.StringIO()) as output:
                 self.assertEqual(self.compare(base, head, option),
                                  (status, {"a time": "ok", "b case": verdict, "c case": verdict}))
-            self.assertTrue(output.getvalue().endswith(" Gone: b, c.\n"))
+            self.assertTrue(output.getvalue().splitlines()[0].endswith(" Gone: b, c."))
         self.assertEqual(self.compare(head, base, "--fail-on-gone")[0], 0)
 
     def test_namesakes_are_paired_by_the_order_of_their_indices(self) -> None:
@@ -178,6 +178,22 @@ class SavedFilesTest(ToolTest):
         for encoding in "utf-8-sig", "utf-16":
             self.assertEqual(self.gate(base, self.save("head.json", aggregates, encoding)),
                              (0, {"a time": "ok"}))
+
+    def test_the_verdict_and_the_changes_come_first_and_the_rest_is_folded(self) -> None:
+        steady = repetitions("steady", *STEADY)
+        files = steady + repetitions("slowed", *STEADY), steady + repetitions("slowed", *SLOWER)
+        for flags in [], ["--all"]:
+            with contextlib.redirect_stdout(io.StringIO()) as output:
+                self.compare(*files, "--markdown", str(self.folder / "table.md"), *flags)
+            self.assertRegex(output.getvalue(), r"\ARegression: .*\n\ncase .*\nslowed ")
+            self.assertEqual("\nsteady " in output.getvalue(), bool(flags))
+        self.assertRegex(unpadded(self.folder / "table.md"),
+                         r"(?s)Regression: .*\| slowed .*<details>.*: 1 row<.*\| steady .*</details>")
+
+    def test_the_files_of_nqueens_bench_are_read(self) -> None:
+        scores = str(gate.REPOSITORY / "tests/score/fixtures/standard-1.json")
+        status, verdicts = self.gate(scores, scores, "--levels", "1")
+        self.assertEqual((status, verdicts["score/split/n:26/pairs/threads:all answer"]), (0, "ok"))
 
     def test_a_name_stays_text_in_markdown(self) -> None:
         rows = repetitions("a|<b>\n_c_", *STEADY)

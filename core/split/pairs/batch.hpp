@@ -43,7 +43,7 @@ class BatchCounter {
   std::size_t chains_that_fit(std::size_t bytes) const;
 
   /// What each thread needs for its nodes and for one anchor's counts.
-  static constexpr std::size_t kThreadBytes = std::size_t{48} << 20;
+  static constexpr std::size_t kThreadBytes = std::size_t{64} << 20;
 
   /// Gives each unit's count, by part and then by chain. It polls from any of the threads.
   std::vector<std::vector<Count>> count(std::span<const Chain> chains, const Poll& poll,

@@ -8,18 +8,39 @@
 namespace nqueens::core::split {
 namespace {
 
+constexpr std::array<std::string_view, 3> kTimedSimd{"avx2", "avx512", "avx512-popcnt"};
+
 struct Gain {
   int n;
   int odd_queens;
-  double times;
+  std::array<double, kTimedSimd.size()> times;  ///< 0 where it loses, or has not been timed.
 };
 
-/// Timed with AVX2 on Zen 3, with both colours and batches of 100 to 500 chains: see
-/// docs/performance.md. The pair join loses on smaller boards, whose buckets are too short, and on
-/// crowded colours, most of whose nodes a sparse search would have dropped.
-constexpr std::array kGains{Gain{24, 6, 1.16}, Gain{24, 7, 1.23}, Gain{25, 5, 1.19},
-                            Gain{25, 6, 1.56}, Gain{26, 7, 2.1},  Gain{27, 6, 1.6},
-                            Gain{27, 7, 1.7},  Gain{28, 7, 1.7},  Gain{28, 8, 2.0}};
+/// With both colours, and batches as large as 8 GB allow: see docs/performance.md. The pair join
+/// loses on smaller boards, whose buckets are too short, and on crowded colours, most of whose
+/// nodes a sparse search would have dropped.
+// clang-format off
+constexpr std::array kGains{
+    Gain{24, 6, {1.08, 0,    1.23}},
+    Gain{24, 7, {1.37, 0,    1.43}},
+    Gain{25, 5, {1.13, 0,    1.19}},
+    Gain{25, 6, {1.60, 1.78, 2.33}},
+    Gain{25, 7, {1.16, 0,    1.14}},
+    Gain{26, 7, {2.00, 1.82, 2.39}},
+    Gain{26, 8, {1.24, 1.10, 1.47}},
+    Gain{26, 9, {0,    0,    1.52}},
+    Gain{27, 5, {0,    0,    1.08}},
+    Gain{27, 6, {2.10, 1.93, 2.20}},
+    Gain{27, 7, {1.65, 1.50, 1.99}},
+    Gain{27, 8, {1.12, 0,    1.81}},
+    Gain{28, 7, {1.83, 1.68, 2.18}},
+    Gain{28, 8, {2.06, 1.46, 2.53}},
+    Gain{28, 9, {0,    0,    1.30}},
+    Gain{29, 6, {0,    0,    1.53}},
+    Gain{29, 7, {2.36, 2.41, 2.78}},
+    Gain{29, 8, {0,    0,    1.80}},
+    Gain{30, 8, {0,    0,    2.85}}};
+// clang-format on
 
 /// A batch's tables take no more than this, however much is free. Ctrl-C waits while they are
 /// freed.
@@ -138,12 +159,13 @@ class BatchEngine final : public Engine {
 }  // namespace
 
 double gain_of_pairs(int n, int odd_queens, Simd simd, std::size_t chains) {
-  // AVX-512 has not been timed. Its pair join does the same work in wider vectors.
-  if (!simd.name.starts_with("avx") || chains < 16) return 0;
+  const auto* const timed = std::ranges::find(kTimedSimd, simd.name);
+  if (timed == kTimedSimd.end() || chains < 16) return 0;
   for (const Gain& gain : kGains) {
     if (gain.n != n || gain.odd_queens != odd_queens) continue;
     // Fitted to the covers of batches of 32 to 512 chains at n = 26.
-    return gain.times * 1.09 / (1 + 1.9 / std::sqrt(static_cast<double>(chains)));
+    return gain.times[timed - kTimedSimd.begin()] * 1.09 /
+           (1 + 1.9 / std::sqrt(static_cast<double>(chains)));
   }
   return 0;
 }

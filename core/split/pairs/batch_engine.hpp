@@ -20,8 +20,8 @@ double gain_of_pairs(int n, int odd_queens, Simd simd, std::size_t chains);
 std::unique_ptr<Worker> batch_worker(const SplitEngine& engine, const WorkerOptions& options,
                                      const BatchLimits& limits);
 
-/// Larger batches have fuller sheets, but 1,400 chains gain only 6% on this.
-inline constexpr std::size_t kMostBatchChains = 512;
+/// Larger batches have fuller sheets. This gains up to a tenth on 512, and few classes have more.
+inline constexpr std::size_t kMostBatchChains = 1024;
 
 /// Below this gain the other joins count, since the timings are no surer.
 inline constexpr double kLeastGain = 1.03;
