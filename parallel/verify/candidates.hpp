@@ -2,7 +2,7 @@
 #pragma once
 
 #include "parallel/verify/sampler.hpp"
-#include "parallel/verify/verify.hpp"
+#include "parallel/verify/terms.hpp"
 
 namespace nqueens::parallel {
 

@@ -10,7 +10,7 @@
 #include "parallel/machine/stopwatch.hpp"
 #include "parallel/verify/findings.hpp"
 #include "parallel/verify/recounter.hpp"
-#include "parallel/verify/verify.hpp"
+#include "parallel/verify/terms.hpp"
 
 namespace nqueens::parallel {
 

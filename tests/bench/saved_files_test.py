@@ -188,7 +188,7 @@ class SavedFilesTest(ToolTest):
             self.assertRegex(output.getvalue(), r"\ARegression: .*\n\ncase .*\nslowed ")
             self.assertEqual("\nsteady " in output.getvalue(), bool(flags))
         self.assertRegex(unpadded(self.folder / "table.md"),
-                         r"(?s)Regression: .*\| slowed .*<details>.*: 1 row<.*\| steady .*</details>")
+                         r"(?s)Regression.*\| slowed .*<details>.*: 1 row<.*\| steady .*</details>")
 
     def test_the_files_of_nqueens_bench_are_read(self) -> None:
         scores = str(gate.REPOSITORY / "tests/score/fixtures/standard-1.json")
@@ -208,7 +208,7 @@ class SavedFilesTest(ToolTest):
 
     def test_a_name_that_the_locale_cannot_print_is_escaped(self) -> None:
         path = self.save("a.json", repetitions("\u00b5", *STEADY))
-        done = subprocess.run([sys.executable, "-B", gate.__file__, path, path], text=True,
+        done = subprocess.run([sys.executable, "-B", gate.__file__, path, path, "--all"], text=True,
                               capture_output=True, env=os.environ | {"PYTHONIOENCODING": "ascii"})
         self.assertEqual(done.returncode, 0)
         self.assertIn("\\xb5", done.stdout)

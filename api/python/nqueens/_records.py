@@ -200,7 +200,8 @@ def verify(checkpoints: Iterable[FileName], *, sample: SupportsIndex | Literal["
     seconds = None if minutes is None else 60 * _arguments.real(minutes, "minutes")
     if seconds is not None and not 0 < seconds < float("inf"):
         raise ValueError("minutes must be finite, and more than 0")
-    numbers = [_arguments.integer(unit, "each of units", _NATURAL) for unit in _some(units, "units")]
+    numbers = [_arguments.integer(unit, "each of units", _NATURAL)
+               for unit in _some(units, "units")]
     with watching(progress, "verifying") as on_progress:
         data, text = _native.verify(
             _arguments.file_names(checkpoints, "checkpoints"),

@@ -162,7 +162,9 @@ static void test_shards(void) {
   remove(files[0]);
   remove(files[1]);
   const long one = count(14, OPTIONS(.checkpoint = files[0], .shard_parts = 3, .label = "a"));
-  CHECK(nqueens_count(8, OPTIONS(.checkpoint = files[1], .label = "\n"), &total) == NQUEENS_BAD_ARGUMENT && says("label"));
+  CHECK(nqueens_count(8, OPTIONS(.checkpoint = files[1], .label = "\n"), &total) ==
+            NQUEENS_BAD_ARGUMENT &&
+        says("label"));
   const long two = count(
       14, OPTIONS(.checkpoint = files[1], .shard_index = 1, .shard_parts = 3, .shard_last = 2));
   CHECK(one > 0 && two > 0 && one + two == 365596);

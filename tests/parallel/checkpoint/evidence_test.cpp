@@ -89,6 +89,25 @@ TEST(Evidence, AConflictConfirmsNothingAndBlamesTheRunsWithoutAMajority) {
   EXPECT_EQ(evidence.confirmed.units, 0);
 }
 
+TEST(Evidence, OfTheFilesThatAReleaseWrote) {
+  const auto of = [](const std::string& kind) {
+    return weigh_evidence(read_checkpoints({FIXTURES "/format-1-split-1-" + kind + ".txt"}, {}));
+  };
+  const RunInfo part = of("part-labelled-unfinished").runs.begin()->second.info;
+  EXPECT_EQ(part.label(), "Zoë 100%");
+  EXPECT_EQ(part.share().value().label(), "part 0/2");
+
+  const Evidence confirmed = of("confirmed-finished");
+  EXPECT_EQ(confirmed.by_means.at(Means::kChecker).units, 3);
+  EXPECT_EQ(confirmed.by_means.at(Means::kOtherJoin).units, 4);
+  EXPECT_EQ(of("recounts-only-unfinished").confirmed.units, 0);
+
+  const Evidence repaired = of("repaired-finished");
+  core::UnitId wrong = 0;
+  for (const auto& [id, run] : repaired.runs) wrong += run.wrong;
+  EXPECT_EQ(wrong, 1);
+}
+
 TEST(Label, ComesBackFromAFileAsItWasGiven) {
   std::vector<std::string> labels{" two  spaces ", "100%41", "nqueens-checkpoint 1 n=8", "Zoë"};
   std::mt19937 random(1);
