@@ -66,7 +66,9 @@ TEST_F(Record, WeeksOfRequeuedJobsTakeAFewLines) {
   EXPECT_LT(lines(output_of({"status", file})), 15);
   EXPECT_GT(lines(output_of({"status", file, "--all"})), 290);
   EXPECT_TRUE(contains(output_of({"status", file, "--machines"}), "\nnode 7 "));
-  for (const json& machine : json_of({"status", file})["machines"]) {
+  const json machines = json_of({"status", file})["machines"];
+  EXPECT_EQ(machines.size(), 2);
+  for (const json& machine : machines) {
     EXPECT_TRUE(machine["name"] == "node 7" || machine["name"] == "A CPU") << machine;
     EXPECT_EQ(machine["runs"], 145);
     EXPECT_EQ(machine["seconds"], 145 * 60);
