@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "core/split/lists/lattice.hpp"
@@ -20,35 +21,46 @@ struct ColumnPair {
 
 class ColumnPairs {
  public:
-  explicit ColumnPairs(const SetIndex& wanted) : starts_{0} {
-    const int taken = std::popcount(wanted.sets().front()) - 2;
-    for (Mask columns = 0; columns <= wanted.columns_that_extend(0); ++columns) {
-      if (std::popcount(columns) == taken) add_pairs(wanted, columns);
-      starts_.push_back(static_cast<std::uint32_t>(pairs_.size()));
+  /// `buckets` are the column sets that lack two columns of a wanted set.
+  ColumnPairs(const SetIndex& wanted, std::span<const Mask> buckets)
+      : ranges_(wanted.columns_that_extend(0) + 1) {
+    const std::size_t queens = std::popcount(wanted.sets().front());
+    pairs_.resize(wanted.sets().size() * queens * (queens - 1) / 2);
+    ColumnPair* end = pairs_.data();
+    for (const Mask columns : buckets) {
+      ColumnPair* const first = std::exchange(end, write_pairs(wanted, columns, end));
+      ranges_[columns] = {static_cast<std::uint32_t>(first - pairs_.data()),
+                          static_cast<std::uint32_t>(end - first)};
     }
   }
 
   /// In ascending order of `one`.
   std::span<const ColumnPair> that_complete(Mask columns) const {
-    return {pairs_.data() + starts_[columns], pairs_.data() + starts_[columns + 1]};
+    return std::span(pairs_).subspan(ranges_[columns].first, ranges_[columns].size);
   }
 
  private:
-  void add_pairs(const SetIndex& wanted, Mask columns) {
+  struct Range {
+    std::uint32_t first;
+    std::uint32_t size;
+  };
+
+  static ColumnPair* write_pairs(const SetIndex& wanted, Mask columns, ColumnPair* next) {
     for (Mask ones = wanted.columns_that_extend(columns); ones != 0; ones = without_first(ones)) {
       const int one = first_line(ones);
       const Mask with_one = columns | line_bit(one);
       Mask twos = wanted.columns_that_extend(with_one) & all_lines(one);
       for (; twos != 0; twos = without_first(twos)) {
         const int two = first_line(twos);
-        pairs_.push_back({static_cast<std::uint16_t>(wanted.number_of(with_one | line_bit(two))),
-                          static_cast<std::uint8_t>(one), static_cast<std::uint8_t>(two)});
+        *next++ = {static_cast<std::uint16_t>(wanted.number_of(with_one | line_bit(two))),
+                   static_cast<std::uint8_t>(one), static_cast<std::uint8_t>(two)};
       }
     }
+    return next;
   }
 
   std::vector<ColumnPair> pairs_;
-  std::vector<std::uint32_t> starts_;  // by the bucket's columns, and the end
+  std::vector<Range> ranges_;  // by the bucket's columns
 };
 
 }  // namespace nqueens::core::split

@@ -14,20 +14,29 @@ HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
 namespace {
 
+/// By their size, the column sets that can grow into a wanted one, in ascending order.
+using ColumnSetsBySize = std::array<std::vector<Mask>, kMaxHalfWidth>;
+
+ColumnSetsBySize sets_on_the_way_to(const SetIndex& wanted) {
+  ColumnSetsBySize sets;
+  const Mask all_columns = wanted.columns_that_extend(0);
+  for (Mask columns = 0; columns <= all_columns; ++columns) {
+    if (wanted.columns_that_extend(columns) != 0) sets[std::popcount(columns)].push_back(columns);
+  }
+  return sets;
+}
+
 class PairKernel {
  public:
   explicit PairKernel(const PairJoin& join)
       : join_(join),
         cover_(join.filling.cover),
         levels_(join.scratch.levels),
-        column_pairs_(join.query_sets),
+        column_sets_(sets_on_the_way_to(join.query_sets)),
+        column_pairs_(join.query_sets,
+                      column_sets_[std::popcount(join.query_sets.sets().front()) - 2]),
         target_row_parity_(first_line(join.filling.target_rows) % 2) {
     join.scratch.ends.resize(line_bit(kMaxHalfWidth));
-    const Mask all_columns = join.query_sets.columns_that_extend(0);
-    for (Mask columns = 0; columns <= all_columns; ++columns) {
-      if (join.query_sets.columns_that_extend(columns) != 0)
-        column_sets_[std::popcount(columns)].push_back(columns);
-    }
   }
 
   void search_all() {
@@ -127,10 +136,9 @@ class PairKernel {
   const PairJoin& join_;
   const Cover& cover_;
   std::span<Level> levels_;
+  const ColumnSetsBySize column_sets_;
   const ColumnPairs column_pairs_;
   const int target_row_parity_;
-  /// By their size, those that can grow into a wanted query set, in ascending order.
-  std::array<std::vector<Mask>, kMaxHalfWidth> column_sets_;
 };
 
 }  // namespace
