@@ -7,7 +7,7 @@ cores=$(nproc 2>/dev/null || echo 2)
 
 # shellcheck disable=SC2034  # For the scripts that source this one.
 {
-  command_packages=(g++ cmake ninja-build libtbb-dev libhwy-dev libcli11-dev libfmt-dev
+  command_packages=(g++ cmake ninja-build git libtbb-dev libhwy-dev libcli11-dev libfmt-dev
     nlohmann-json3-dev libssl-dev ocl-icd-opencl-dev opencl-clhpp-headers)
   test_packages=("${command_packages[@]}" libgtest-dev libbenchmark-dev python3
     pocl-opencl-icd)

@@ -80,7 +80,10 @@ class SuiteTest(ToolTest):
         self.assertEqual(case.answer, "92")
         self.assertLessEqual({"solutions_per_second", "nodes_per_second", "speedup"},
                              set(case.counters))
-        self.assertLessEqual({"cpu", "simd", "compiler", "commit"}, set(results.context))
+        self.assertLessEqual({"cpu", "simd", "compiler"}, set(results.context))
+        # A build from outside a checkout has no commit.
+        self.assertIn(f'"{results.context.get("commit", "")}"',
+                      (BIN.parent / "parallel/commit.hpp").read_text())
 
     def test_the_crowded_boards_get_their_answers(self) -> None:
         path = self.folder / "results.json"

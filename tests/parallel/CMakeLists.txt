@@ -6,6 +6,9 @@ target_compile_definitions(parallel_tests
                            PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/checkpoint/fixtures")
 target_link_libraries(parallel_tests PRIVATE nqueens_parallel TBB::tbb GTest::gtest_main)
 gtest_discover_tests(parallel_tests DISCOVERY_MODE PRE_TEST)
+if(NQUEENS_PYTHON)
+  add_python_tests(parallel ${NQUEENS_PYTHON} CMAKE=${CMAKE_COMMAND})
+endif()
 
 # For scripts/test-threads. The loop's tests use no real engine, so only the loop itself has to be
 # compiled again for ThreadSanitizer. These objects take the place of the library's.
