@@ -13,6 +13,9 @@ if(has_opencl)
   add_subdirectory(gpu)
 endif()
 
+add_executable(nqueens-joins joins_main.cpp)
+target_link_libraries(nqueens-joins PRIVATE nqueens_core)
+
 # The rest of score/ needs the command's libraries, which the suite can do without.
 add_executable(nqueens-bench device_cases.cpp suite.cpp suite_main.cpp ../score/work.cpp)
 target_link_libraries(nqueens-bench PRIVATE nqueens_cases benchmark::benchmark)

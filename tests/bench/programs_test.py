@@ -1,4 +1,4 @@
-"""The two real programs, as the tools read them."""
+"""The real programs, as the tools read them."""
 
 import os
 import subprocess
@@ -68,6 +68,25 @@ class GateProgramTest(unittest.TestCase):
               mock.patch.dict(os.environ, OCL_ICD_VENDORS=empty, OCL_ICD_FILENAMES=""),
               self.assertRaisesRegex(CaseUnavailable, "no OpenCL device")):
             self.program.work(cases[0])
+
+
+class JoinsProgramTest(unittest.TestCase):
+    def run_joins(self, *arguments: str) -> "subprocess.CompletedProcess[str]":
+        return subprocess.run([BIN / "nqueens-joins", *arguments], capture_output=True, text=True)
+
+    def test_each_named_k_has_both_times_and_they_add_up(self) -> None:
+        _, *lines = self.run_joins("scalar", "2", "14", "4", "5").stdout.splitlines()
+        rows = {name: [float(word) for word in words] for name, *words in map(str.split, lines)}
+        self.assertEqual(list(rows), ["4", "5", "all"])
+        for column in 0, 1:
+            self.assertGreater(rows["4"][column], 0)
+            self.assertAlmostEqual((rows["4"][column] + rows["5"][column]) / rows["all"][column],
+                                   1, places=2)
+
+    def test_a_k_that_the_pair_join_cannot_count_is_refused(self) -> None:
+        done = self.run_joins("scalar", "1", "14", "7")
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("cannot count k = 7", done.stderr)
 
 
 class SuiteTest(ToolTest):

@@ -10,9 +10,6 @@
 namespace nqueens::core::split {
 namespace {
 
-/// The pairs of cells that a thread multiplies at a time, which takes a millisecond or two.
-constexpr std::size_t kPairsPerTask = 4096;
-
 /// For progress only: one product of one chain, on the scale of Cover::cost.
 constexpr double kCostOfProduct = 0.5;
 
@@ -75,8 +72,8 @@ class Batch {
 
   void prepare() {
     share_tasks(threads_, 2, [&](std::size_t colour, int) {
-      tables_[colour].emplace(*counter_.views_[colour], chains_, counter_.options_.simd,
-                              counter_.options_.cell_bits);
+      tables_[colour].emplace(counter_.view(static_cast<int>(colour)), chains_,
+                              counter_.options_.simd, counter_.options_.cell_bits);
     });
     std::vector<Filling*> fillings;
     for (Stage& stage : stages_) {
@@ -97,7 +94,8 @@ class Batch {
     for (std::size_t part = 0; part < counts_.size(); ++part) {
       const auto& by_weight = counter_.products_[part].by_weight();
       for (std::size_t doublings = 0; doublings < by_weight.size(); ++doublings) {
-        for (const auto pairs : parts_of<Products::Pair>(by_weight[doublings], kPairsPerTask)) {
+        for (const auto pairs :
+             parts_of<Products::Pair>(by_weight[doublings], BatchCounter::kPairsPerTask)) {
           multiplications_.push_back({pairs, part, doublings});
           cost_ += cost_of(multiplications_.back()) * static_cast<double>(stages_.size());
         }

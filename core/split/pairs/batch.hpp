@@ -45,6 +45,12 @@ class BatchCounter {
   /// What each thread needs for its nodes and for one anchor's counts.
   static constexpr std::size_t kThreadBytes = std::size_t{64} << 20;
 
+  /// The pairs of cells that a thread multiplies at a time, which takes a millisecond or two.
+  static constexpr std::size_t kPairsPerTask = 4096;
+
+  const ColourView& view(int colour) const { return *views_[colour]; }
+  std::span<const Products> products() const { return products_; }
+
   /// Gives each unit's count, by part and then by chain. It polls from any of the threads.
   std::vector<std::vector<Count>> count(std::span<const Chain> chains, const Poll& poll,
                                         Work& work) const;

@@ -16,35 +16,31 @@ struct Gain {
   std::array<double, kTimedSimd.size()> times;  ///< 0 where it loses, or has not been timed.
 };
 
-/// With both colours, and batches as large as 8 GB allow: see docs/performance.md. The pair join
-/// loses on smaller boards, whose buckets are too short, and on crowded colours, most of whose
-/// nodes a sparse search would have dropped.
+/// By scripts/time-joins: see docs/performance.md. The pair join gains little or loses on smaller
+/// boards, whose buckets are too short, and on crowded colours, most of whose nodes a sparse search
+/// would have dropped.
 // clang-format off
 constexpr std::array kGains{
-    Gain{24, 6, {1.08, 0,    1.23}},
-    Gain{24, 7, {1.37, 0,    1.43}},
-    Gain{25, 5, {1.13, 0,    1.19}},
-    Gain{25, 6, {1.60, 1.78, 2.33}},
-    Gain{25, 7, {1.16, 0,    1.14}},
-    Gain{26, 7, {2.00, 1.82, 2.39}},
-    Gain{26, 8, {1.24, 1.10, 1.47}},
-    Gain{26, 9, {0,    0,    1.52}},
-    Gain{27, 5, {0,    0,    1.08}},
-    Gain{27, 6, {2.10, 1.93, 2.20}},
-    Gain{27, 7, {1.65, 1.50, 1.99}},
-    Gain{27, 8, {1.12, 0,    1.81}},
-    Gain{28, 7, {1.83, 1.68, 2.18}},
+    Gain{24, 6, {1.35, 0,    1.23}},
+    Gain{24, 7, {1.52, 0,    1.43}},
+    Gain{25, 5, {1.49, 0,    1.19}},
+    Gain{25, 6, {2.06, 1.78, 2.33}},
+    Gain{25, 7, {1.48, 0,    1.14}},
+    Gain{26, 7, {2.27, 1.82, 2.39}},
+    Gain{26, 8, {1.66, 1.10, 1.47}},
+    Gain{26, 9, {1.52, 0,    1.52}},
+    Gain{27, 5, {1.21, 0,    1.08}},
+    Gain{27, 6, {2.25, 1.93, 2.20}},
+    Gain{27, 7, {2.56, 1.50, 1.99}},
+    Gain{27, 8, {1.44, 0,    1.81}},
+    Gain{28, 7, {1.89, 1.68, 2.18}},
     Gain{28, 8, {2.06, 1.46, 2.53}},
-    Gain{28, 9, {0,    0,    1.30}},
-    Gain{29, 6, {0,    0,    1.53}},
-    Gain{29, 7, {2.36, 2.41, 2.78}},
-    Gain{29, 8, {0,    0,    1.80}},
-    Gain{30, 8, {0,    0,    2.85}}};
+    Gain{28, 9, {1.22, 0,    1.30}},
+    Gain{29, 6, {1.65, 0,    1.53}},
+    Gain{29, 7, {2.29, 2.41, 2.78}},
+    Gain{29, 8, {1.41, 0,    1.80}},
+    Gain{30, 8, {1.97, 0,    2.85}}};
 // clang-format on
-
-/// A batch's tables take no more than this, however much is free. Ctrl-C waits while they are
-/// freed.
-constexpr double kMostBatchBytes = 8.0 * (1 << 30);
 
 class BatchEngine final : public Engine {
  public:

@@ -23,6 +23,10 @@ std::unique_ptr<Worker> batch_worker(const SplitEngine& engine, const WorkerOpti
 /// Larger batches have fuller sheets. This gains up to a tenth on 512, and few classes have more.
 inline constexpr std::size_t kMostBatchChains = 1024;
 
+/// A batch's tables take no more than this, however much is free. Ctrl-C waits while they are
+/// freed.
+inline constexpr std::size_t kMostBatchBytes = std::size_t{8} << 30;
+
 /// Below this gain the other joins count, since the timings are no surer.
 inline constexpr double kLeastGain = 1.03;
 
