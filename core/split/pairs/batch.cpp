@@ -13,6 +13,9 @@ namespace {
 /// For progress only: one product of one chain, on the scale of Cover::cost.
 constexpr double kCostOfProduct = 0.5;
 
+/// On larger boards the products take too little of the time to repay Products::join_up's memory.
+constexpr int kLargestJoinedUp = 26;
+
 }  // namespace
 
 void share_tasks(const BatchThreads& threads, std::size_t count,
@@ -169,6 +172,7 @@ BatchCounter::BatchCounter(int n, std::span<const ColumnSets> parts, Options opt
   });
   share_tasks(options_.threads, parts.size(), [&](std::size_t part, int) {
     products_[part].assign(board_, parts[part], *views_[0], *views_[1], pulse);
+    if (n <= kLargestJoinedUp) products_[part].join_up(*views_[0], *views_[1], pulse);
   });
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <new>
 
+#include "core/split/pairs/prefetch.hpp"
 #include "core/split/pairs/row_products.hpp"
 
 namespace nqueens::core::split {
@@ -43,6 +44,16 @@ SetIndex query_sets_of(std::span<const AnchorCell> cells, const Anchor& anchor) 
     if (sets.empty() || sets.back() != cell.query_set) sets.push_back(cell.query_set);
   }
   return {sets, last_line(anchor.query_columns) + 1};
+}
+
+/// A bit for each two places that some chain gives a weight. Many stages use only half of them.
+Mask places_in_use(const Stage& stage) {
+  Mask used = 0;
+  for (const auto& weights : stage.weights) {
+    for (int places = 0; places < std::ssize(weights); ++places)
+      used |= weights[places] != 0 ? line_bit(places) : 0;
+  }
+  return used;
 }
 
 }  // namespace
@@ -94,12 +105,24 @@ void BatchTables::fill(const Filling& filling, const Anchor& anchor, PairWorkspa
     const std::size_t from = lane / kSheetLanes * sheet_length + lane % kSheetLanes;
     moves.push_back({static_cast<std::uint32_t>(from), table.number});
   }
-  for (std::size_t i = 0; i < cells.size(); ++i) {
-    prefetch_row(row(cells[std::min(i + 1, cells.size() - 1)].cell), row_length_);
-    const Cell* const from = &counts[query_sets.number_of(cells[i].query_set) * kSheetLanes];
-    Cell* const to = row(cells[i].cell);
-#pragma GCC unroll 4
-    for (const Move move : moves) to[move.table] = from[move.from];
+  // Some cells at a time, which read each move once, and mostly the same lines of the counts.
+  constexpr std::size_t kTogether = 4;
+  for (std::size_t first = 0; first < cells.size(); first += kTogether) {
+    const auto cell = [&](std::size_t i) { return cells[std::min(first + i, cells.size() - 1)]; };
+    std::array<const Cell*, kTogether> from{};
+    std::array<Cell*, kTogether> to{};
+    for (std::size_t i = 0; i < kTogether; ++i) {
+      prefetch(row(cell(kTogether + i).cell), row_length_);
+      from[i] = &counts[query_sets.number_of(cell(i).query_set) * kSheetLanes];
+      to[i] = row(cell(i).cell);
+    }
+    // Each sheet's counts are a stream of their own: too many for the CPU to follow.
+    const std::size_t coming = query_sets.number_of(cell(3 * kTogether).query_set) * kSheetLanes;
+    for (std::size_t i = coming; i < counts.size(); i += sheet_length)
+      __builtin_prefetch(&counts[i]);
+    for (const Move move : moves) {
+      for (std::size_t i = 0; i < kTogether; ++i) to[i][move.table] = from[i][move.from];
+    }
   }
 
   Cell seen = 0;
@@ -150,7 +173,8 @@ std::vector<Count> BatchTables::multiply(const BatchTables& first, const BatchTa
     }
   }
   const std::vector<std::uint64_t> narrow_sums =
-      multiply_rows(first.simd_, narrow, chains, std::uint32_t{first.greatest_} * second.greatest_);
+      multiply_rows(first.simd_, narrow, chains, places_in_use(stage),
+                    std::uint32_t{first.greatest_} * second.greatest_);
 
   std::vector<Count> counts(chains);
   for (std::size_t i = 0; i < sums.size(); ++i)

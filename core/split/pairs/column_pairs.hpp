@@ -6,6 +6,7 @@
 
 #include <cstdint>
 #include <span>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -13,11 +14,24 @@
 
 namespace nqueens::core::split {
 
+/// Its numbers are stored times a scale. An address can scale them by the rest of an item's size,
+/// which saves a quarter of the instructions for a pair.
 struct ColumnPair {
+  static constexpr int kSetScale = 2;
+  static constexpr int kColumnScale = 8;
+
   std::uint16_t set;  ///< Its number among the wanted ones.
   std::uint8_t one;
   std::uint8_t two;  ///< Left of `one`.
 };
+
+/// The same as items[scaled / Scale].
+template <int Scale, class Item>
+Item& at_scaled(Item* items, std::size_t scaled) {
+  static_assert(sizeof(Item) % Scale == 0);
+  using Byte = std::conditional_t<std::is_const_v<Item>, const char, char>;
+  return *reinterpret_cast<Item*>(reinterpret_cast<Byte*>(items) + scaled * (sizeof(Item) / Scale));
+}
 
 class ColumnPairs {
  public:
@@ -52,8 +66,10 @@ class ColumnPairs {
       Mask twos = wanted.columns_that_extend(with_one) & all_lines(one);
       for (; twos != 0; twos = without_first(twos)) {
         const int two = first_line(twos);
-        *next++ = {static_cast<std::uint16_t>(wanted.number_of(with_one | line_bit(two))),
-                   static_cast<std::uint8_t>(one), static_cast<std::uint8_t>(two)};
+        const int set = wanted.number_of(with_one | line_bit(two));
+        *next++ = {static_cast<std::uint16_t>(set * ColumnPair::kSetScale),
+                   static_cast<std::uint8_t>(one * ColumnPair::kColumnScale),
+                   static_cast<std::uint8_t>(two * ColumnPair::kColumnScale)};
       }
     }
     return next;

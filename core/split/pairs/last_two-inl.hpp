@@ -16,49 +16,52 @@
 #include <utility>
 
 #include "core/split/pairs/column_pairs.hpp"
+#include "core/split/pairs/prefetch.hpp"
 #include "core/split/pairs/slices-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
 
-/// Where one bucket is counted.
-struct BucketCounts {
-  Mask columns;  ///< That the bucket's nodes have taken.
-  std::span<const ColumnPair> pairs;
+/// Where one base's buckets are counted.
+struct BaseCounts {
   const SetIndex& query_sets;
+  const ColumnPairs& column_pairs;
   std::span<const Sheet> sheets;
-  Cell* counts;  ///< Of the first sheet. See PairJoin.
-
-  std::size_t sheet_length() const { return query_sets.size() * kSheetLanes; }
+  std::span<Cell> counts;  ///< See PairJoin.
 };
+
+using Buckets = std::span<const Level::Bucket>;
 
 #if HWY_TARGET == HWY_SCALAR
 
 inline constexpr int kWordNodes = 1;
-inline constexpr int kMostWords = 64;
+inline constexpr int kMostWords = 12;
 
-inline Mask free_columns(PairNode node, int row) {
-  return node >> row & node >> (kFallingBit - row) & all_lines(kMaxHalfWidth);
-}
-
-inline void count_last_two(const PairNode* nodes, int words, const BucketCounts& to) {
-  const Mask wanted = to.query_sets.columns_that_extend(to.columns);
+inline void count_node(PairNode node, Mask columns, const BaseCounts& to) {
+  const std::size_t sheet_length = to.query_sets.size() * kSheetLanes;
   for (std::size_t lane = 0; lane < to.sheets.size() * kSheetLanes; ++lane) {
     const Sheet& sheet = to.sheets[lane / kSheetLanes];
     const std::size_t own = lane % kSheetLanes;
-    Cell* const counts = to.counts + lane / kSheetLanes * to.sheet_length() + own;
-    for (const PairNode node : std::span(nodes, words)) {
-      Mask ones = free_columns(node, sheet.rows[2 * own]) & wanted;
-      for (; ones != 0; ones = without_first(ones)) {
-        const Mask with_one = to.columns | line_bit(first_line(ones));
-        Mask twos = free_columns(node, sheet.rows[2 * own + 1]) &
-                    to.query_sets.columns_that_extend(with_one);
-        for (; twos != 0; twos = without_first(twos)) {
-          counts[to.query_sets.number_of(with_one | line_bit(first_line(twos))) * kSheetLanes] +=
-              sheet.at_peace[std::abs(first_line(ones) - first_line(twos))][own] & 1;
-        }
+    Cell* const counts = &to.counts[lane / kSheetLanes * sheet_length + own];
+    Mask ones =
+        free_columns(node, sheet.rows[2 * own]) & to.query_sets.columns_that_extend(columns);
+    for (; ones != 0; ones = without_first(ones)) {
+      const Mask with_one = columns | line_bit(first_line(ones));
+      Mask twos =
+          free_columns(node, sheet.rows[2 * own + 1]) & to.query_sets.columns_that_extend(with_one);
+      for (; twos != 0; twos = without_first(twos)) {
+        counts[to.query_sets.number_of(with_one | line_bit(first_line(twos))) * kSheetLanes] +=
+            sheet.at_peace[std::abs(first_line(ones) - first_line(twos))][own] & 1;
       }
     }
+  }
+}
+
+inline void count_last_two(const PairNode* nodes, Buckets buckets, int words,
+                           const BaseCounts& to) {
+  for (const Level::Bucket& bucket : buckets) {
+    for (const PairNode node : std::span(nodes + bucket.first, words))
+      count_node(node, bucket.columns, to);
   }
 }
 
@@ -69,6 +72,7 @@ inline constexpr int kMostWords = 12;
 static_assert(2 * kMostWords * kNodesPerByte < 256);
 
 using SheetCells = hn::Full128<Cell>;
+using SheetRow = std::array<Cell, kSheetLanes>;
 using Peace = std::array<std::uint16_t, kSheetLanes>;
 
 #if HWY_TARGET == HWY_AVX3_DL
@@ -134,56 +138,80 @@ HWY_INLINE hn::Vec<SheetCells> sum_by_lane(hn::Vec<Bytes> sums, const Peace& at_
 
 #endif
 
-/// Up to this many words, it is quicker to pick a column's rows for each of its pairs than to ask
-/// whether the pair before had the same column.
+/// Up to this many words, it is quicker to pick both columns' rows anew for each pair than to keep
+/// them.
 inline constexpr int kFewWords = 4;
 
 template <int Size>
-HWY_NOINLINE void count_sheets(const PairNode* nodes, const BucketCounts& to) {
-  const Mask all_columns = to.query_sets.columns_that_extend(0);
-  VectorArray<Word, Size> words;
-  slice(nodes, last_line(all_columns) + 1, words);
-
-  const std::span<const ColumnPair> pairs = to.pairs;
-  VectorArray<VectorArray<Plane, Size>, kMaxHalfWidth> swapped;
-  Cell* counts = to.counts;
-  for (const Sheet& sheet : to.sheets) {
-    const Plane rows = order_of_rows(sheet.rows.data());
-    const Plane swapped_rows = order_of_rows(sheet.swapped_rows.data());
-    for (Mask free = all_columns & ~to.columns; free != 0; free = without_first(free)) {
-      const int column = first_line(free);
-      for (int i = 0; i < Size; ++i) swapped[column][i] = pick_rows(words[i][column], swapped_rows);
+HWY_INLINE void count_sheet(const VectorArray<Word, Size>& words, Mask free,
+                            std::span<const ColumnPair> pairs, const Sheet& sheet,
+                            SheetRow* counts) {
+  constexpr int kScale = ColumnPair::kColumnScale;
+  const Plane rows = order_of_rows(sheet.rows.data());
+  const Plane swapped_rows = order_of_rows(sheet.swapped_rows.data());
+  VectorArray<Word, Size> swapped;
+  for (; Size > kFewWords && free != 0; free = without_first(free)) {
+    const unsigned column = first_line(free);
+    for (int i = 0; i < Size; ++i) swapped[i][column] = pick_rows(words[i][column], swapped_rows);
+  }
+  const auto swapped_in = [&](int word, std::size_t column) HWY_ATTR {
+    return Size > kFewWords
+               ? at_scaled<kScale>(swapped[word].data(), column)
+               : pick_rows(at_scaled<kScale>(words[word].data(), column), swapped_rows);
+  };
+  VectorArray<Plane, Size> own;
+  std::size_t held = SIZE_MAX;
+  for (const ColumnPair& pair : pairs) {
+    const std::size_t one = pair.one;
+    const std::size_t two = pair.two;
+    if (Size <= kFewWords || one != std::exchange(held, one)) {
+      for (int i = 0; i < Size; ++i)
+        own[i] = pick_rows(at_scaled<kScale>(words[i].data(), one), rows);
     }
-    VectorArray<Plane, Size> own;
-    std::size_t held = kMaxHalfWidth;
-    for (const ColumnPair& pair : pairs) {
-      const std::size_t one = pair.one;
-      const std::size_t two = pair.two;
-      if (Size <= kFewWords || one != std::exchange(held, one)) {
-        for (int i = 0; i < Size; ++i) own[i] = pick_rows(words[i][one], rows);
-      }
-      auto sums = count_nodes(hn::And(own[0], swapped[two][0]));
-      for (int i = 1; i < Size; ++i) {
-        sums = hn::Add(sums, count_nodes(hn::And(own[i], swapped[two][i])));
+    auto sums = count_nodes(hn::And(own[0], swapped_in(0, two)));
+    for (int i = 1; i < Size; ++i) {
+      sums = hn::Add(sums, count_nodes(hn::And(own[i], swapped_in(i, two))));
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_SSE4
-        asm("" : "+v"(sums.raw));  // Or GCC adds them as a tree, and runs out of registers.
+      asm("" : "+v"(sums.raw));  // Or GCC adds them as a tree, and runs out of registers.
 #endif
-      }
-      Cell* const cells = counts + pair.set * kSheetLanes;
-      const auto added = sum_by_lane(sums, sheet.at_peace[one - two]);
-      hn::StoreU(hn::Add(hn::LoadU(SheetCells(), cells), added), SheetCells(), cells);
     }
-    counts += to.sheet_length();
+    Cell* const cells = at_scaled<ColumnPair::kSetScale>(counts, pair.set).data();
+    const auto added = sum_by_lane(sums, at_scaled<kScale>(sheet.at_peace.data(), one - two));
+    hn::StoreU(hn::Add(hn::LoadU(SheetCells(), cells), added), SheetCells(), cells);
   }
 }
 
-/// Takes from 1 to kMostWords words of nodes, which add at most 2 each to a count.
-HWY_INLINE void count_last_two(const PairNode* nodes, int words, const BucketCounts& to) {
+template <int Size>
+HWY_NOINLINE void count_buckets(const PairNode* nodes, Buckets buckets, const BaseCounts& to) {
+  const Mask all_columns = to.query_sets.columns_that_extend(0);
+  const FirstNodes& first_nodes = FirstNodes::table();
+  const int width = last_line(all_columns) + 1;
+  const std::size_t sets = to.query_sets.size();
+  const std::span<const Sheet> sheets = to.sheets;
+  auto* const first_counts = reinterpret_cast<SheetRow*>(to.counts.data());
+  for (const Level::Bucket& bucket : buckets) {
+    const Level::Bucket& coming = *std::min(&bucket + 1, &buckets.back());
+    prefetch(nodes + coming.first, Size * kWordNodes);
+    __builtin_prefetch(to.column_pairs.that_complete(coming.columns).data());
+    VectorArray<Word, Size> words;
+    slice(nodes + bucket.first, first_nodes.bits[bucket.size % kWordNodes], width, words);
+    const std::span<const ColumnPair> pairs = to.column_pairs.that_complete(bucket.columns);
+    SheetRow* counts = first_counts;
+    for (const Sheet& sheet : sheets) {
+      count_sheet<Size>(words, all_columns & ~bucket.columns, pairs, sheet, counts);
+      counts += sets;
+    }
+  }
+}
+
+/// Takes from 1 to kMostWords words of each bucket's nodes, which add at most 2 each to a count.
+HWY_INLINE void count_last_two(const PairNode* nodes, Buckets buckets, int words,
+                               const BaseCounts& to) {
   static constexpr auto kCounters = []<int... Index>(std::integer_sequence<int, Index...>) {
-    return std::array{&count_sheets<Index + 1>...};
+    return std::array{&count_buckets<Index + 1>...};
   }
   (std::make_integer_sequence<int, kMostWords>());
-  kCounters[words - 1](nodes, to);
+  kCounters[words - 1](nodes, buckets, to);
 }
 
 #endif

@@ -9,6 +9,7 @@
 #include <hwy/foreach_target.h>
 
 #include "core/split/pairs/buckets-inl.hpp"
+#include "core/split/pairs/last_two-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace nqueens::core::split::HWY_NAMESPACE {
@@ -26,6 +27,70 @@ ColumnSetsBySize sets_on_the_way_to(const SetIndex& wanted) {
   return sets;
 }
 
+/// Counts a base's last buckets. Each number of words has its own code, and no predictor could
+/// guess which comes next. So the buckets wait, and are counted with others of their size.
+class BucketQueues {
+ public:
+  BucketQueues(const PairNode* nodes, const BaseCounts& to, const Counters& counters)
+      : nodes_(nodes), to_(to), counters_(counters) {
+    prefetch(to.counts.data(), to.counts.size());
+  }
+
+  HWY_INLINE void add(Level::Bucket bucket) {
+    for (; bucket.size > kMostNodes; bucket.size -= kMostNodes, bucket.first += kMostNodes)
+      add({bucket.columns, bucket.first, kMostNodes}, kMostWords);
+    add(bucket, divide_up(bucket.size, kWordNodes));
+  }
+
+  /// The counts are below 2^15 afterwards, as they must have been at first.
+  void finish() {
+    for (int words = 1; words <= kMostWords; ++words) count_queue(words);
+    carry();
+  }
+
+ private:
+  static constexpr std::uint32_t kMostNodes = kMostWords * kWordNodes;
+  static constexpr std::size_t kQueueLength = 32;
+
+  /// A node adds at most 2 to a count, so none wraps round if they carry after every so many.
+  static constexpr std::size_t kSafeNodes = 1 << (kCellBits - 1);
+  static_assert(kQueueLength * kMostNodes <= kSafeNodes);
+
+  struct Queue {
+    std::array<Level::Bucket, kQueueLength> buckets;
+    std::size_t size = 0;
+  };
+
+  HWY_INLINE void add(Level::Bucket bucket, int words) {
+    Queue& queue = queues_[words - 1];
+    queue.buckets[queue.size++] = bucket;
+    if (queue.size == kQueueLength) count_queue(words);
+  }
+
+  HWY_NOINLINE void count_queue(int words) {
+    Queue& queue = queues_[words - 1];
+    const Buckets buckets(queue.buckets.data(), std::exchange(queue.size, 0));
+    const std::size_t nodes = buckets.size() * words * kWordNodes;
+    if (unchecked_nodes_ + nodes > kSafeNodes) carry();
+    count_last_two(nodes_, buckets, words, to_);
+    unchecked_nodes_ += nodes;
+  }
+
+  HWY_NOINLINE void carry() {
+    unchecked_nodes_ = 0;
+    Cell seen = 0;
+    for (const Cell count : to_.counts) seen |= count;
+    if (seen >> counters_.cell_bits == 0) return;
+    for (Cell& count : to_.counts) counters_.carry_from(count);
+  }
+
+  const PairNode* nodes_;
+  const BaseCounts to_;
+  const Counters& counters_;
+  std::array<Queue, kMostWords> queues_;
+  std::size_t unchecked_nodes_ = 0;
+};
+
 class PairKernel {
  public:
   explicit PairKernel(const PairJoin& join)
@@ -40,7 +105,6 @@ class PairKernel {
   }
 
   void search_all() {
-    if (join_.greatest_moment < cover_.trie.least_moment) return;
     levels_[0].nodes.clear();
     add_roots(half_of(join_.filling.target_rows, target_row_parity_), {});
     search_from_roots();
@@ -75,7 +139,7 @@ class PairKernel {
     const auto size = static_cast<std::uint32_t>(roots.nodes.size());
     if (size == 0) return;
     roots.buckets = {{0, 0, size}};
-    roots.nodes.resize(size + kNodesPerMask + 1);
+    roots.nodes.resize(size + kSpareNodes);
     search(cover_.trie, 0);
     roots.nodes.clear();
   }
@@ -92,42 +156,17 @@ class PairKernel {
     }
   }
 
-  /// The counts are below 2^15 before and after. A node adds at most 2 to one, so they cannot wrap
-  /// round if their excess is carried away after every 2^14 nodes.
-  HWY_NOINLINE void count(const Cover::Branch& base, const Level& level) {
-    constexpr std::uint32_t kSafeWords = (1 << (kCellBits - 1)) / kWordNodes;
-    BucketCounts to{0,
-                    {},
-                    join_.query_sets,
-                    std::span(cover_.sheets).subspan(base.first_sheet, base.sheets),
-                    nullptr};
-    to.counts = join_.counts + base.first_sheet * to.sheet_length();
-    const std::span counts(to.counts, base.sheets * to.sheet_length());
-    std::uint32_t unchecked = 0;
-    for (const Level::Bucket& bucket : level.buckets) {
-      to.columns = bucket.columns;
-      to.pairs = column_pairs_.that_complete(bucket.columns);
-      const PairNode* nodes = &level.nodes[bucket.first];
-      for (std::uint32_t left = divide_up(bucket.size, kWordNodes); left != 0;) {
-        const std::uint32_t words = std::min<std::uint32_t>(left, kMostWords);
-        if (unchecked + words > kSafeWords) {
-          carry_from(counts);
-          unchecked = 0;
-        }
-        count_last_two(nodes, static_cast<int>(words), to);
-        nodes += std::size_t{words} * kWordNodes;
-        left -= words;
-        unchecked += words;
-      }
-    }
-    carry_from(counts);
-  }
-
-  HWY_NOINLINE void carry_from(std::span<Cell> counts) const {
-    Cell seen = 0;
-    for (const Cell count : counts) seen |= count;
-    if (seen >> join_.counters.cell_bits == 0) return;
-    for (Cell& count : counts) join_.counters.carry_from(count);
+  void count(const Cover::Branch& base, const Level& level) const {
+    const std::size_t sheet_length = join_.query_sets.size() * kSheetLanes;
+    BucketQueues queues(
+        level.nodes.data(),
+        {join_.query_sets,
+         column_pairs_,
+         std::span(cover_.sheets).subspan(base.first_sheet, base.sheets),
+         {join_.counts + base.first_sheet * sheet_length, base.sheets * sheet_length}},
+        join_.counters);
+    for (const Level::Bucket& bucket : level.buckets) queues.add(bucket);
+    queues.finish();
   }
 
   /// The targets with this many rows left are listed in some milliseconds at most.
@@ -153,7 +192,10 @@ namespace nqueens::core::split {
 
 HWY_EXPORT(run_pair_join);
 
-void pair_join(Simd simd, const PairJoin& join) { NQUEENS_DISPATCH(run_pair_join, simd)(join); }
+void pair_join(Simd simd, const PairJoin& join) {
+  if (join.greatest_moment >= join.filling.cover.trie.least_moment)
+    NQUEENS_DISPATCH(run_pair_join, simd)(join);
+}
 
 }  // namespace nqueens::core::split
 #endif

@@ -23,6 +23,10 @@ namespace nqueens::core::split {
 using PairNode = std::uint64_t;
 inline constexpr int kFallingBit = 32 + kMaxHalfWidth - 1;
 
+inline Mask free_columns(PairNode node, int row) {
+  return node >> row & node >> (kFallingBit - row) & all_lines(kMaxHalfWidth);
+}
+
 /// Nodes with the same number of query queens.
 struct Level {
   struct Bucket {
@@ -35,19 +39,19 @@ struct Level {
   std::vector<Bucket> buckets;
 };
 
-/// Those of 64 neighbouring nodes that have room for a queen in one column.
+/// Up to 64 neighbouring nodes of one bucket.
 struct Parents {
-  std::uint64_t nodes;
   std::uint32_t first;
-  std::uint16_t columns;  ///< Of their children.
-  std::uint16_t column;
+  std::uint16_t columns;
+  std::uint16_t free_columns;  ///< Those in which children are wanted.
 };
 
 /// Memory that one join leaves for the next.
 struct PairScratch {
   std::array<Level, kMaxHalfWidth - 1> levels;
   std::vector<Parents> parents;
-  std::vector<std::uint32_t> ends;  ///< By column set, while a level is made. Otherwise all 0.
+  std::vector<std::uint64_t> masks;  ///< For each free column of those, which have room there.
+  std::vector<std::uint32_t> ends;   ///< By column set, while a level is made. Otherwise all 0.
 };
 
 /// A level is made and searched in pieces of about this many nodes, which bounds both the memory

@@ -19,13 +19,9 @@ struct Rows {
   const Cell* second;
 };
 
-inline void prefetch_row(const Cell* row, std::size_t length) {
-  for (std::size_t i = 0; i < length; i += 64 / sizeof(Cell)) __builtin_prefetch(row + i);
-}
-
-/// The sums of products by the first colour's place, then by the second's, then by chain. No
-/// product may exceed `greatest`.
+/// The sums of products by the first colour's place, then by the second's, then by chain. Those of
+/// two places are 0 unless they have a bit in `wanted`. No product may exceed `greatest`.
 std::vector<std::uint64_t> multiply_rows(Simd simd, std::span<const Rows> rows, std::size_t chains,
-                                         std::uint32_t greatest);
+                                         Mask wanted, std::uint32_t greatest);
 
 }  // namespace nqueens::core::split

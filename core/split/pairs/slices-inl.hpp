@@ -54,16 +54,39 @@ struct Diagonals {
 
 #if HWY_TARGET == HWY_AVX3_DL
 
-/// Slices one kind of diagonal. The same byte of eight nodes is gathered into 64 bits, which are
-/// then transposed as a square. Each byte of `diagonals` has one bit, which it takes from them all.
+/// The constant of a shuffle, from a function that gives the source of each byte.
+class ByteOrder {
+ public:
+  consteval ByteOrder(auto source) {
+    for (int i = 0; i < kPlaneBytes; ++i) sources_[i] = source(i);
+  }
+
+  HWY_INLINE Plane vector() const {
+    return hn::BitCast(Words(), hn::Load(Bytes(), sources_.data()));
+  }
+
+ private:
+  alignas(kPlaneBytes) std::array<std::uint8_t, kPlaneBytes> sources_{};
+};
+
+inline constexpr std::uint64_t kLowBitFirst = 0x8040201008040201;
+inline constexpr std::uint64_t kHighBitFirst = 0x0102040810204080;
+
+/// Transposes each 64 bits as a square. Each byte of `bits` has one bit, which it takes from all
+/// eight bytes, beginning with the last.
+HWY_INLINE Plane turn_bits(Plane bytes, std::uint64_t bits) {
+  // Every CPU with this instruction set has GFNI, but Highway 1.0.3 does not enable it.
+  asm("vgf2p8affineqb $0, %0, %1, %0" : "+v"(bytes.raw) : "v"(hn::Set(Words(), bits).raw));
+  return bytes;
+}
+
+/// Slices one kind of diagonal. The same byte of eight nodes is gathered into 64 bits, and turned.
 HWY_INLINE void slice_kind(const PairNode* nodes, Plane order, std::uint64_t diagonals, Plane& low,
                            Plane& high) {
   const auto of_sixteen = [&](const PairNode* first) HWY_ATTR {
-    Plane bytes{
-        _mm512_permutex2var_epi8(load(first).raw, order.raw, load(first + kPlaneWords).raw)};
-    // Every CPU with this instruction set has GFNI, but Highway 1.0.3 does not enable it.
-    asm("vgf2p8affineqb $0, %0, %1, %0" : "+v"(bytes.raw) : "v"(hn::Set(Words(), diagonals).raw));
-    return bytes;
+    return turn_bits(
+        {_mm512_permutex2var_epi8(load(first).raw, order.raw, load(first + kPlaneWords).raw)},
+        diagonals);
   };
   const Plane first = of_sixteen(nodes);
   const Plane second = of_sixteen(nodes + 2 * kPlaneWords);
@@ -73,19 +96,15 @@ HWY_INLINE void slice_kind(const PairNode* nodes, Plane order, std::uint64_t dia
 
 HWY_INLINE Diagonals diagonals_of(const PairNode* nodes) {
   // Each block takes two bytes of eight nodes: bytes 0 and 1 for `low`, and then 2 and 3.
-  alignas(kPlaneBytes) static constexpr auto kOrder = [] {
-    std::array<std::uint8_t, kPlaneBytes> order{};
-    for (int i = 0; i < kPlaneBytes; ++i) {
-      const int node = i / 16 % 2 * 8 + i % 8;
-      order[i] = 8 * node + i / 32 * 2 + i / 8 % 2;
-    }
-    return order;
-  }();
-  const Plane forwards = hn::BitCast(Words(), hn::Load(Bytes(), kOrder.data()));
+  static constexpr ByteOrder kOrder = [](int i) {
+    const int node = i / 16 % 2 * 8 + i % 8;
+    return 8 * node + i / 32 * 2 + i / 8 % 2;
+  };
+  const Plane forwards = kOrder.vector();
   const Plane backwards = hn::Xor(forwards, each_byte(7));
   Diagonals all;
-  slice_kind(nodes, forwards, 0x8040201008040201, all.rising_low, all.rising_high);
-  slice_kind(nodes, backwards, 0x0102040810204080, all.falling_low, all.falling_high);
+  slice_kind(nodes, forwards, kLowBitFirst, all.rising_low, all.rising_high);
+  slice_kind(nodes, backwards, kHighBitFirst, all.falling_low, all.falling_high);
   return all;
 }
 
@@ -151,12 +170,35 @@ HWY_INLINE void cut_columns(const Diagonals& all, int width, Word& word) {
   }
 }
 
+/// For each count, the bits that the first so many nodes of a word have in a slice.
+struct FirstNodes {
+  FirstNodes() {
+    std::array<PairNode, kWordNodes> nodes{};
+    for (int count = 1; count <= kWordNodes; ++count) {
+      nodes[count - 1] = ~PairNode{0};
+      bits[count % kWordNodes] = diagonals_of(nodes.data()).rising_low;
+    }
+  }
+
+  static const FirstNodes& table() {
+    static const FirstNodes kTable;
+    return kTable;
+  }
+
+  VectorArray<Plane, kWordNodes> bits;  ///< By the count's remainder in whole words.
+};
+
+/// The last word is sliced whole, and then loses the nodes that are not among `last_nodes`.
 template <std::size_t Size>
-HWY_INLINE void slice(const PairNode* nodes, int width, VectorArray<Word, Size>& words) {
+HWY_INLINE void slice(const PairNode* nodes, Plane last_nodes, int width,
+                      VectorArray<Word, Size>& words) {
   // In two loops, since one would wait on its long chain of shuffles.
   VectorArray<Diagonals, Size> diagonals;
 #pragma GCC unroll 2
   for (std::size_t i = 0; i < Size; ++i) diagonals[i] = diagonals_of(nodes + i * kWordNodes);
+  Diagonals& last = diagonals[Size - 1];
+  last.rising_low = hn::And(last.rising_low, last_nodes);
+  last.rising_high = hn::And(last.rising_high, last_nodes);
 #pragma GCC unroll 2
   for (std::size_t i = 0; i < Size; ++i) cut_columns(Diagonals(diagonals[i]), width, words[i]);
 }

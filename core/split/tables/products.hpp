@@ -9,6 +9,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "core/count.hpp"
@@ -49,6 +50,28 @@ class Products {
     }
   }
 
+  /// Most cells are in two pairs. This puts those next to each other, for tables that are too large
+  /// for the caches.
+  void join_up(const ColourView& first, const ColourView& second, const Pulse& pulse) {
+    for (auto& pairs : by_weight_) {
+      Sharers by_first(pairs, &Pair::first, first.cell_count(), pulse);
+      Sharers by_second(pairs, &Pair::second, second.cell_count(), pulse);
+      std::vector<bool> is_taken(pairs.size());
+      std::vector<Pair> path;
+      path.reserve(pairs.size());
+      for (std::uint32_t start = 0; start < pairs.size(); ++start) {
+        for (std::uint32_t own = is_taken[start] ? kNone : start; own != kNone;) {
+          if (path.size() % kPairsPerPulse == 0) pulse();
+          is_taken[own] = true;
+          const Pair pair = path.emplace_back(pairs[own]);
+          own = by_first.one_left(pair.first, is_taken);
+          if (own == kNone) own = by_second.one_left(pair.second, is_taken);
+        }
+      }
+      pairs = std::move(path);
+    }
+  }
+
   /// The pairs of weight 1, 2 and 4.
   const std::array<std::vector<Pair>, 3>& by_weight() const { return by_weight_; }
 
@@ -68,6 +91,32 @@ class Products {
   }
 
  private:
+  static constexpr std::uint32_t kNone = UINT32_MAX;
+  static constexpr std::size_t kPairsPerPulse = 1 << 16;
+
+  /// For each cell of one colour, a linked list of the pairs that have it.
+  class Sharers {
+   public:
+    Sharers(const std::vector<Pair>& pairs, std::uint32_t Pair::*cell, std::size_t cells,
+            const Pulse& pulse)
+        : heads_(cells, kNone), links_(pairs.size()) {
+      for (std::uint32_t i = 0; i < pairs.size(); ++i) {
+        if (i % kPairsPerPulse == 0) pulse();
+        links_[i] = std::exchange(heads_[pairs[i].*cell], i);
+      }
+    }
+
+    std::uint32_t one_left(std::uint32_t cell, const std::vector<bool>& is_taken) {
+      std::uint32_t& head = heads_[cell];
+      while (head != kNone && is_taken[head]) head = links_[head];
+      return head;
+    }
+
+   private:
+    std::vector<std::uint32_t> heads_;
+    std::vector<std::uint32_t> links_;
+  };
+
   /// For each half, the number of its mirror image among them, if that is there too.
   static std::vector<int> mirror_images(const std::vector<HalfSet>& halves, int width) {
     std::vector<int> numbers(line_bit(width), SetIndex::kAbsent);

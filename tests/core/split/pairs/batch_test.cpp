@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
 #include "tests/core/split/support.hpp"
 
 namespace nqueens::core::split {
@@ -131,6 +133,33 @@ TEST(PairJoin, AgreesWithTheOtherJoinsOnManyQuerySets) {
         .expect_agreement(std::array{best_simd()},
                           [&](const Tile& tile) { return others.count(tile, never_stop); });
   }
+}
+
+TEST(Products, AreJoinedUpSoThatMostShareACellWithTheOneBefore) {
+  const Board board(20);
+  const SplitEngine engine(board);
+  const auto family = std::ranges::find(engine.families(), 5, &Family::odd_queens);
+  const UnitId unit = engine.first_unit_of(family - engine.families().begin());
+  const ColumnSets columns = *SplitEngine::Tiles(engine).at(unit).columns;
+  const BatchCounter counter(board.size(), std::array{columns}, {}, [] {});
+  Products plain;
+  plain.assign(board, columns, counter.view(0), counter.view(1), [] {});
+
+  const auto sorted = [](const std::vector<Products::Pair>& pairs) {
+    std::multiset<std::pair<std::uint32_t, std::uint32_t>> cells;
+    for (const Products::Pair pair : pairs) cells.emplace(pair.first, pair.second);
+    return cells;
+  };
+  std::size_t all = 0;
+  std::size_t sharing = 0;
+  for (std::size_t weight = 0; weight < plain.by_weight().size(); ++weight) {
+    const std::vector<Products::Pair>& pairs = counter.products().front().by_weight()[weight];
+    EXPECT_EQ(sorted(pairs), sorted(plain.by_weight()[weight]));
+    all += pairs.size();
+    for (std::size_t i = 1; i < pairs.size(); ++i)
+      sharing += pairs[i].first == pairs[i - 1].first || pairs[i].second == pairs[i - 1].second;
+  }
+  EXPECT_GT(2 * sharing, all);
 }
 
 TEST(Cover, GivesEachRowSetALaneUnderItsOwnRows) {
