@@ -57,7 +57,7 @@ struct Diagonals {
 /// The constant of a shuffle, from a function that gives the source of each byte.
 class ByteOrder {
  public:
-  consteval ByteOrder(auto source) {
+  constexpr ByteOrder(auto source) {
     for (int i = 0; i < kPlaneBytes; ++i) sources_[i] = source(i);
   }
 
