@@ -152,7 +152,7 @@ class FreeSquares {
     };
     for (int i = 0; i < kVectors; ++i) {
       const auto of_four = [&](int first) HWY_ATTR {
-        return hn::BitCast(Bytes(), low_halves<std::uint16_t>(of_two(first), of_two(first + 2)));
+        return as<std::uint8_t>(low_halves<std::uint16_t>(of_two(first), of_two(first + 2)));
       };
       const auto first = of_four(8 * i);
       const auto second = of_four(8 * i + 4);
@@ -180,8 +180,7 @@ class FreeSquares {
   template <class Lane>
   static HWY_INLINE Plane low_halves(Plane first, Plane second) {
     const hn::Repartition<Lane, Words> lanes;
-    return hn::BitCast(
-        Words(), hn::ConcatEven(lanes, hn::BitCast(lanes, second), hn::BitCast(lanes, first)));
+    return hn::BitCast(Words(), hn::ConcatEven(lanes, as<Lane>(second), as<Lane>(first)));
   }
 
   VectorArray<hn::Vec<Bytes>, 2 * kVectors> bytes_;  // a byte a node: columns 0 to 7, then 8 to 15

@@ -32,10 +32,12 @@ struct BaseCounts {
 
 using Buckets = std::span<const Level::Bucket>;
 
+/// So many words of a column stay in AVX2's registers, and a lane's two sums fit in one byte.
+inline constexpr int kMostWords = 12;
+
 #if HWY_TARGET == HWY_SCALAR
 
 inline constexpr int kWordNodes = 1;
-inline constexpr int kMostWords = 12;
 
 inline void count_node(PairNode node, Mask columns, const BaseCounts& to) {
   const std::size_t sheet_length = to.query_sets.size() * kSheetLanes;
@@ -67,8 +69,6 @@ inline void count_last_two(const PairNode* nodes, Buckets buckets, int words,
 
 #else
 
-/// So many words of a column stay in AVX2's registers, and a lane's two sums fit in one byte.
-inline constexpr int kMostWords = 12;
 static_assert(2 * kMostWords * kNodesPerByte < 256);
 
 using SheetCells = hn::Full128<Cell>;
